@@ -1,0 +1,146 @@
+package io.github.planassert;
+
+import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
+import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.diagnosis.Finding;
+import io.github.planassert.internal.diagnosis.FixtureSizes;
+import io.github.planassert.internal.diagnosis.HintDiagnosis;
+import io.github.planassert.internal.diagnosis.JoinDiagnosis;
+import io.github.planassert.internal.diagnosis.Shapes;
+import io.github.planassert.internal.spark.ByteSizes;
+import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.JoinSide;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Size;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The checks on what a plan broadcasts. */
+final class BroadcastChecks {
+  private BroadcastChecks() {}
+
+  static void broadcasts(Plan plan, Object argument) {
+    TableArgument table = TableArgument.of(plan, argument);
+    String expected = "a broadcast of " + table;
+    List<Join> witnesses = broadcasting(plan, table::liesWithin);
+    if (witnesses.stream().anyMatch(join -> FixtureSizes.inChoiceOf(plan, join).isEmpty())) {
+      return;
+    }
+    List<Shapes.Place> places = table.places();
+    Certainty.require(plan, expected, doubt(plan, places));
+    List<Shapes.Place> nearest =
+        places.stream()
+            .filter(place -> table.liesWithin(place.join().side(place.side()).node()))
+            .filter(
+                place ->
+                    places.stream()
+                        .noneMatch(
+                            inner ->
+                                inner != place
+                                    && table.liesWithin(inner.join().side(inner.side()).node())
+                                    && Shapes.joinsAbove(plan, inner.join()).stream()
+                                        .anyMatch(
+                                            outer ->
+                                                outer.join() == place.join()
+                                                    && outer.side() == place.side())))
+            .toList();
+    Explanation why =
+        Explanation.ofEach(
+            nearest,
+            place -> new JoinDiagnosis(plan, place.join()).whyNotBroadcast(List.of(place.side())));
+    throw Unmet.of(
+        plan,
+        expected,
+        "the plan has none",
+        nearest.stream().map(Shapes.Place::join).toList(),
+        why.or(AbsenceDiagnosis.whyHidden(plan))
+            .or(Explanation.because(table + " is not a side of any join")));
+  }
+
+  static void doesNotBroadcast(Plan plan, Object argument) {
+    TableArgument table = TableArgument.of(plan, argument);
+    String expected = "no broadcast of " + table;
+    Certainty.require(plan, expected, doubt(plan, table.places()));
+    List<Join> offenders = broadcasting(plan, table::feeds);
+    if (!offenders.isEmpty()) {
+      throw Unmet.of(
+          plan,
+          expected,
+          "the plan broadcasts "
+              + Words.list(
+                  offenders.stream()
+                      .map(join -> join.broadcastSide().orElseThrow().name())
+                      .distinct()
+                      .toList()),
+          offenders,
+          Explanation.ofEach(offenders, join -> new JoinDiagnosis(plan, join).whyBroadcast()));
+    }
+    Certainty.requireWholeView(plan, expected);
+  }
+
+  static void hasNoneLargerThan(Plan plan, String size) {
+    long limit = ByteSizes.parse(size, "hasNoBroadcastLargerThan");
+    String expected = "no broadcast larger than " + Size.format(limit);
+    Certainty.require(plan, expected, doubtAboutSizes(plan));
+    List<Join> offenders =
+        plan.joins().stream()
+            .filter(
+                join ->
+                    join.broadcastSide().filter(side -> !side.size().isAtMost(limit)).isPresent())
+            .toList();
+    if (!offenders.isEmpty()) {
+      throw Unmet.of(
+          plan,
+          expected,
+          "the plan broadcasts "
+              + Words.list(
+                  offenders.stream()
+                      .map(join -> join.broadcastSide().orElseThrow())
+                      .map(side -> side.name() + " at " + side.size())
+                      .toList(),
+                  4),
+          offenders,
+          Explanation.ofEach(offenders, join -> new JoinDiagnosis(plan, join).whyBroadcast()));
+    }
+    Certainty.requireWholeView(plan, expected);
+  }
+
+  static void honorsAllHints(Plan plan) {
+    String expected = "Spark to follow every hint";
+    List<Finding> ignored = HintDiagnosis.ignored(plan);
+    if (!ignored.isEmpty() && plan.blindSpots().isEmpty()) {
+      throw Unmet.of(
+          plan,
+          expected,
+          "it ignores " + Words.list(ignored.stream().map(Finding::subject).toList()),
+          ignored.stream().map(Finding::node).toList(),
+          Explanation.ofEach(ignored, finding -> finding.explanation().get()));
+    }
+    Certainty.requireWholeView(plan, expected);
+  }
+
+  /** Whether what is broadcast, or how large it is, rests on a fixture. */
+  static Optional<FixtureSizes.Doubt> doubtAboutSizes(Plan plan) {
+    return FixtureSizes.inAnyChoice(plan)
+        .or(
+            () ->
+                plan.joins().stream()
+                    .flatMap(join -> FixtureSizes.inBuiltSize(plan, join).stream())
+                    .findFirst());
+  }
+
+  private static List<Join> broadcasting(Plan plan, Predicate<Node> side) {
+    return plan.nodes(Join.class).stream()
+        .filter(join -> join.broadcastSide().map(JoinSide::node).filter(side).isPresent())
+        .toList();
+  }
+
+  private static Optional<FixtureSizes.Doubt> doubt(Plan plan, List<Shapes.Place> places) {
+    return places.stream()
+        .flatMap(place -> FixtureSizes.inBroadcastOf(plan, place.join(), place.side()).stream())
+        .findFirst();
+  }
+}

@@ -1,0 +1,160 @@
+package io.github.planassert;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.planassert.internal.spark.capture.Capture;
+import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.Plan;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
+import org.assertj.core.annotation.CheckReturnValue;
+import org.assertj.core.api.AssertionErrorCollector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Assertions on the plans of the queries that a block ran, in the order in which they started. A
+ * selection that matches nothing fails and lists what there is.
+ *
+ * <pre>{@code
+ * assertThatPlans(spark, () -> OrdersJob.main(args))
+ *     .writingTo("out/orders")
+ *     .single()
+ *     .broadcasts("in/countries");
+ * }</pre>
+ */
+public final class PlansAssert extends AbstractPlanAssert<PlansAssert, Object> {
+  private PlansAssert(@Nullable Object subject, @Nullable AssertionErrorCollector collector) {
+    super(subject, PlansAssert.class, collector);
+  }
+
+  static PlansAssert of(
+      SparkSession spark, PlanAssertions.Block block, @Nullable AssertionErrorCollector collector) {
+    PlansAssert whole = new PlansAssert(Capture.of(spark, block::run), collector);
+    return new PlansAssert(whole.select(capture -> CapturedPlans.of((Capture) capture)), collector);
+  }
+
+  /** Verifies the number of plans. */
+  public PlansAssert hasSize(int size) {
+    return checkPlans(plans -> requireSize(plans, size));
+  }
+
+  /** Selects the plans whose query reads the table. */
+  public PlansAssert reading(String table) {
+    return narrow(plans -> plans.reading(table));
+  }
+
+  /** Like {@link #reading(String)}, with the input Dataset. */
+  public PlansAssert reading(Dataset<?> table) {
+    return narrow(plans -> plans.reading(table));
+  }
+
+  /** Selects the plans that write to the table: a catalog name or a path, or the end of either. */
+  public PlansAssert writingTo(String table) {
+    return narrow(plans -> plans.writingTo(table));
+  }
+
+  /** Selects the plans that have a join. */
+  public PlansAssert withJoins() {
+    return narrow(CapturedPlans::withJoins);
+  }
+
+  /** Selects the plans that match. */
+  public PlansAssert filteredOn(Predicate<? super Plan> predicate) {
+    return narrow(plans -> plans.matching(predicate));
+  }
+
+  /** Turns to the plans that the same queries ended on, after adaptive execution. */
+  @CheckReturnValue
+  public PlansAssert finalPlans() {
+    return narrow(CapturedPlans::ended);
+  }
+
+  /** Verifies that there is exactly one plan, and selects it. */
+  public PlanAssert single() {
+    return pick(plans -> requireSize(plans, 1).get(0));
+  }
+
+  /** Selects a plan by its position, counted from 0. */
+  public PlanAssert plan(int index) {
+    return pick(
+        plans -> {
+          List<Plan> all = plans.plans();
+          if (index < 0 || index >= all.size()) {
+            throw plans.unmet(
+                "a plan at index " + index, "the indexes are 0 to " + (all.size() - 1));
+          }
+          return all.get(index);
+        });
+  }
+
+  /** Selects the plan that started last. */
+  public PlanAssert last() {
+    return pick(plans -> plans.plans().get(plans.plans().size() - 1));
+  }
+
+  /**
+   * Verifies every plan.
+   *
+   * <pre>{@code
+   * assertThatPlans(spark, job::run).allSatisfy(plan -> plan.hasNoHazards());
+   * }</pre>
+   */
+  public PlansAssert allSatisfy(Consumer<? super PlanAssert> requirements) {
+    return checkPlans(
+        plans -> {
+          List<Plan> all = plans.all("every plan to meet the requirements");
+          for (int i = 0; i < all.size(); i++) {
+            String prefix = info.hasDescription() ? descriptionText() + ", " : "";
+            requirements.accept(
+                new PlanAssert(all.get(i), collector())
+                    .as(
+                        "%splan %d of 0 to %d: %s",
+                        prefix, i, all.size() - 1, CapturedPlans.summary(all.get(i))));
+          }
+        });
+  }
+
+  /** Compares all the plans with one baseline file; see {@link PlanAssert#matchesBaseline()}. */
+  public PlansAssert matchesBaseline() {
+    return baseline(null);
+  }
+
+  /** Like {@link #matchesBaseline()}, for one of several baselines of a method. */
+  public PlansAssert matchesBaseline(String name) {
+    return baseline(requireNonNull(name));
+  }
+
+  private PlansAssert baseline(@Nullable String name) {
+    return checkPlans(
+        plans ->
+            new BaselineCheck(plans.all("the plans to match their baseline"), name)
+                .verify(this::toError));
+  }
+
+  private static List<Plan> requireSize(CapturedPlans plans, int size) {
+    List<Plan> all = plans.all(Words.count(size, "plan"));
+    if (all.size() != size) {
+      throw plans.unmet(Words.count(size, "plan"), "found " + all.size());
+    }
+    return all;
+  }
+
+  private PlansAssert checkPlans(Consumer<CapturedPlans> check) {
+    return check(subject -> check.accept((CapturedPlans) subject));
+  }
+
+  private PlansAssert narrow(UnaryOperator<CapturedPlans> selection) {
+    return describing(
+        new PlansAssert(select(subject -> selection.apply((CapturedPlans) subject)), collector()));
+  }
+
+  private PlanAssert pick(Function<CapturedPlans, Plan> selection) {
+    return describing(
+        new PlanAssert(select(subject -> selection.apply((CapturedPlans) subject)), collector()));
+  }
+}

@@ -1,0 +1,77 @@
+package io.github.planassert;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import java.util.function.Consumer;
+import org.apache.spark.SparkConf;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.ResourceLock;
+
+/**
+ * Gives each test a {@link SparkSession} of its own, on one shared {@code local[2]} context.
+ *
+ * <pre>{@code
+ * @SparkLocal(setup = "schema.sql", autoBroadcastJoinThreshold = "50MB")
+ * class RevenueTest {
+ *   @Test
+ *   void broadcastsTheLookup(SparkSession spark) {
+ *     assertThatPlan(Revenue.byCountry(spark)).usesBroadcastHashJoin().buildsRight();
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>It goes on a class, a nested class, a method or an annotation of your own, and is inherited.
+ * For each setting the nearest annotation that states it wins; what none states keeps Spark's
+ * default. Every test sees what {@link #setup} and {@code @BeforeAll} made, and nothing that
+ * another test made or changed.
+ */
+@Target({ElementType.TYPE, ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+@Inherited
+@ExtendWith(SparkLocalExtension.class)
+@ResourceLock(providers = SessionFields.Locks.class)
+public @interface SparkLocal {
+  /** The largest estimate that Spark broadcasts without a hint, such as "10MB"; "-1" for none. */
+  String autoBroadcastJoinThreshold() default "";
+
+  /** The same for the sizes that adaptive execution measures. */
+  String adaptiveAutoBroadcastJoinThreshold() default "";
+
+  /** {@code spark.sql.shuffle.partitions}. */
+  int shufflePartitions() default Integer.MIN_VALUE;
+
+  /**
+   * Whether adaptive execution is on: {@code adaptive = false}. An array, so that it can be
+   * unstated.
+   */
+  boolean[] adaptive() default {};
+
+  /** Any settings, each as {@code "key=value"}. One that needs a new context gets one. */
+  String[] conf() default {};
+
+  /**
+   * The application's own settings code. Its master, name and warehouse are ignored, and the other
+   * attributes of this annotation override it.
+   */
+  Class<? extends Consumer<SparkConf>>[] configuredBy() default {};
+
+  /**
+   * SQL scripts that run once for this class or method: class-path resources, or with {@code file:}
+   * paths relative to the module.
+   */
+  String[] setup() default {};
+
+  /**
+   * Marks a {@link SparkSession} field, which is set to the running test's session. Tests that
+   * share such a field, because it is static or they share an instance, do not run in parallel.
+   */
+  @Target(ElementType.FIELD)
+  @Retention(RetentionPolicy.RUNTIME)
+  @Documented
+  @interface Session {}
+}

@@ -1,0 +1,45 @@
+package io.github.planassert.internal.baseline;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * The steps of a baseline matched with those of a plan.
+ *
+ * @param gone those of the baseline that have no partner
+ * @param added those of the plan that have none
+ */
+record Pairing(List<Pair> pairs, List<Step> gone, List<Step> added) {
+  record Pair(Step before, Step after) {}
+
+  /** Pairs steps with equal keys, trying each key in turn on those that are left. */
+  static Pairing of(List<Step> before, List<Step> after, List<Function<Step, Object>> keys) {
+    List<Pair> pairs = new ArrayList<>();
+    List<Step> gone = before;
+    List<Step> added = after;
+    for (Function<Step, Object> key : keys) {
+      Map<Object, Deque<Step>> waiting = new HashMap<>();
+      gone.forEach(
+          step -> waiting.computeIfAbsent(key.apply(step), unused -> new ArrayDeque<>()).add(step));
+      Set<Step> matched = new HashSet<>();
+      for (Step step : added) {
+        Step partner = waiting.getOrDefault(key.apply(step), new ArrayDeque<>(0)).poll();
+        if (partner != null) {
+          pairs.add(new Pair(partner, step));
+          Collections.addAll(matched, partner, step);
+        }
+      }
+      gone = gone.stream().filter(step -> !matched.contains(step)).toList();
+      added = added.stream().filter(step -> !matched.contains(step)).toList();
+    }
+    return new Pairing(pairs, gone, added);
+  }
+}

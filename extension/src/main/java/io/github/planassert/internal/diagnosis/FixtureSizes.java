@@ -1,0 +1,247 @@
+package io.github.planassert.internal.diagnosis;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.plan.CacheRead;
+import io.github.planassert.plan.Input;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.Join.Decider;
+import io.github.planassert.plan.JoinSide;
+import io.github.planassert.plan.JoinStrategy;
+import io.github.planassert.plan.JoinType;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.PlannerSettings;
+import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Side;
+import io.github.planassert.plan.Size;
+import io.github.planassert.plan.Source;
+import io.github.planassert.plan.Table;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Finds where a plan rests on the size of a fixture although the test declares production sizes.
+ * Every method is empty for a test that declares none.
+ */
+public final class FixtureSizes {
+  private FixtureSizes() {}
+
+  /**
+   * A choice of the planner that production would make from other figures.
+   *
+   * @param reason completes "cannot tell: ..."
+   */
+  public record Doubt(String reason, List<Node> nodes, Explanation explanation) {}
+
+  /** Whether the join's strategy or build side could differ in production. */
+  public static Optional<Doubt> inChoiceOf(Plan plan, Join join) {
+    return inSizes(plan, join, sidesThatMatter(plan, join));
+  }
+
+  /** Whether production could broadcast this side where the test does not, or the reverse. */
+  public static Optional<Doubt> inBroadcastOf(Plan plan, Join join, Side side) {
+    JoinSide own = join.side(side);
+    boolean tooLarge =
+        inSizes(plan, join, List.of(side)).isEmpty()
+            && own.hint() == null
+            && !own.size().isAtMost(plan.settings().broadcastThreshold());
+    return join.hasEqualityKeys() && (tooLarge || !join.type().canBroadcast(side))
+        ? Optional.empty()
+        : inChoiceOf(plan, join);
+  }
+
+  /** Whether the size of what the join broadcasts is a fixture's. */
+  public static Optional<Doubt> inBuiltSize(Plan plan, Join join) {
+    Side built = join.buildSide();
+    return built == null || !join.strategy().broadcasts()
+        ? Optional.empty()
+        : inSizes(plan, join, List.of(built));
+  }
+
+  public static Optional<Doubt> inAnyChoice(Plan plan) {
+    return plan.joins().stream().flatMap(join -> inChoiceOf(plan, join).stream()).findFirst();
+  }
+
+  /** Like {@link #inAnyChoice}, and also where Spark could add a runtime filter's subquery. */
+  public static Optional<Doubt> inAmountOfWork(Plan plan) {
+    return inAnyChoice(plan).or(() -> inRuntimeFilters(plan));
+  }
+
+  /** Scans change only through reuse of a table that is read twice, or through a runtime filter. */
+  public static Optional<Doubt> inScanCount(Plan plan) {
+    List<Source> sources = plan.query().sources();
+    boolean readsTwice =
+        sources.stream().map(source -> source.table().fullName()).distinct().count()
+            < sources.size();
+    return readsTwice ? inAmountOfWork(plan) : inRuntimeFilters(plan);
+  }
+
+  /** A Bloom filter for a large shuffled side reads the filtered other side a second time. */
+  private static Optional<Doubt> inRuntimeFilters(Plan plan) {
+    if (plan.query().declaredTables().isEmpty()) {
+      return Optional.empty();
+    }
+    return plan.joins().stream()
+        .filter(
+            join ->
+                join.hasEqualityKeys()
+                    && join.type() != JoinType.FULL_OUTER
+                    && (!join.strategy().broadcasts() || inChoiceOf(plan, join).isPresent())
+                    && Shapes.isFiltered(join))
+        .flatMap(join -> inSizes(plan, join, List.of(Side.values())).stream())
+        .findFirst();
+  }
+
+  /** Whether the join's sides were measured while the fixtures ran. */
+  public static Optional<Doubt> inMeasurements(Plan plan, Join join) {
+    if (plan.query().declaredTables().isEmpty() || !plan.isAdapted()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Doubt(
+            "adaptive execution planned " + join.name() + " again from the fixtures' real sizes",
+            List.of(join),
+            Explanation.of(
+                "declared sizes steer only the plan before running",
+                "assertThatPlan, or the captured plans without finalPlans()")));
+  }
+
+  private static List<Side> sidesThatMatter(Plan plan, Join join) {
+    List<Side> both = List.of(Side.values());
+    if (join.decidedBy() == Decider.NOT_IN || join.strategy() == JoinStrategy.OTHER) {
+      return List.of();
+    }
+    if (join.decidedBy() == Decider.HINT) {
+      // With the same usable hint on both sides, Spark builds the smaller.
+      boolean tie =
+          join.buildSide() != null
+              && join.left().hint() == join.right().hint()
+              && both.stream()
+                  .allMatch(
+                      side ->
+                          join.strategy() == JoinStrategy.BROADCAST_HASH
+                              ? join.type().canBroadcast(side)
+                              : !join.hasEqualityKeys() || join.type().canHash(side));
+      return tie ? both : List.of();
+    }
+    PlannerSettings settings = plan.settings();
+    if (settings.broadcastThreshold() < 0
+        && (!plan.isAdapted() || settings.adaptiveBroadcastThreshold() < 0)) {
+      return !join.hasEqualityKeys() && join.type() == JoinType.FULL_OUTER ? both : List.of();
+    }
+    boolean onlyBroadcasts =
+        join.hasEqualityKeys() && settings.has(PlannerSettings.Feature.PREFER_SORT_MERGE);
+    return onlyBroadcasts ? both.stream().filter(join.type()::canBroadcast).toList() : both;
+  }
+
+  private static Optional<Doubt> inSizes(Plan plan, Join join, List<Side> sides) {
+    if (plan.query().declaredTables().isEmpty()) {
+      return Optional.empty();
+    }
+    List<Node> unbounded =
+        sides.stream()
+            .map(side -> join.side(side).node())
+            .filter(node -> Double.isInfinite(Shapes.mostRows(node)))
+            .toList();
+    List<Input> fixtures =
+        unbounded.stream()
+            .flatMap(node -> node.inputs().stream())
+            .flatMap(FixtureSizes::fixturesIn)
+            .toList();
+    if (!unbounded.isEmpty() && plan.isAdapted()) {
+      return inMeasurements(plan, join);
+    }
+    if (fixtures.isEmpty()) {
+      return Optional.empty();
+    }
+    String names = fixtures.stream().map(Input::name).distinct().limit(8).collect(joining(", "));
+    return Optional.of(
+        new Doubt(
+            "the join of " + join.name() + " was planned from the fixture's size of " + names,
+            List.copyOf(fixtures),
+            Explanation.ofEach(fixtures, fixture -> remedyFor(plan, fixture))
+                .and(unusedDeclarations(plan))));
+  }
+
+  private static Stream<Input> fixturesIn(Input input) {
+    if (input instanceof CacheRead cache && !cache.filled()) {
+      return cache.cachedPlan().inputs().stream().flatMap(FixtureSizes::fixturesIn);
+    }
+    return input.size().bases().equals(Set.of(Size.Basis.DECLARED))
+        ? Stream.empty()
+        : Stream.of(input);
+  }
+
+  private static Explanation remedyFor(Plan plan, Input fixture) {
+    if (!(fixture instanceof Scan scan)) {
+      return Explanation.of(
+          "the cache of "
+              + fixture.name()
+              + " is filled, so Spark plans with the size of the cached fixture",
+          "checking the plan before anything fills that cache");
+    }
+    if (scan.size().bases().contains(Size.Basis.DECLARED)) {
+      return Explanation.of(
+          "the partition filter on "
+              + scan.name()
+              + " keeps nothing of the fixture, so its declared size cannot be scaled",
+          "fixture rows in a partition that the filter keeps");
+    }
+    Source source = plan.query().sources().get(Collections.min(scan.origin().candidates()));
+    boolean nameless =
+        scan.format().equals(Scan.IN_MEMORY)
+            && scan.table().paths().isEmpty()
+            && source.aliases().stream().noneMatch(alias -> alias.name().equals(scan.name()));
+    return Explanation.of(
+        "the test declares production sizes, but none for " + scan.name(),
+        nameless
+            ? "Sizes.assume(dataset, \"...\") on " + scan.name()
+            : "adding @TableSize(table = \""
+                + uniqueName(plan, scan.table())
+                + "\", size = \"...\")");
+  }
+
+  private static String uniqueName(Plan plan, Table table) {
+    boolean shared =
+        plan.query().sources().stream()
+            .map(Source::table)
+            .anyMatch(
+                other ->
+                    other.name().equals(table.name())
+                        && !other.fullName().equals(table.fullName()));
+    return shared && table.identifier().isEmpty()
+        ? table.fullName().replaceFirst(".*/([^/]+/[^/]+)$", "$1")
+        : table.name();
+  }
+
+  /** A misspelt declaration is the usual reason for a missing one. */
+  private static Explanation unusedDeclarations(Plan plan) {
+    boolean caseSensitive = plan.settings().caseSensitive();
+    List<String> unused =
+        plan.query().declaredTables().stream()
+            .filter(
+                name ->
+                    !name.isEmpty()
+                        && plan.query().sources().stream()
+                            .noneMatch(
+                                source ->
+                                    source.table().hasName(name, caseSensitive)
+                                        || source.table().hasPath(name, caseSensitive)
+                                        || source.aliases().stream()
+                                            .anyMatch(
+                                                alias ->
+                                                    plan.settings().sameName(alias.name(), name))))
+            .limit(8)
+            .toList();
+    return unused.isEmpty()
+        ? Explanation.NONE
+        : Explanation.because(
+            "a size is declared for "
+                + String.join(", ", unused)
+                + ", which this query does not read");
+  }
+}

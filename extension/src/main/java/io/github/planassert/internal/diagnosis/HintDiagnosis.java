@@ -1,0 +1,143 @@
+package io.github.planassert.internal.diagnosis;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.plan.CacheRead;
+import io.github.planassert.plan.Hazard;
+import io.github.planassert.plan.Hint;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.JoinHint;
+import io.github.planassert.plan.JoinSide;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Side;
+import io.github.planassert.plan.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the hints that Spark dropped. */
+public final class HintDiagnosis {
+  private HintDiagnosis() {}
+
+  /** One finding for each hint that did not take effect. */
+  public static List<Finding> ignored(Plan plan) {
+    List<Finding> findings = new ArrayList<>();
+    if (plan.query().hints().isEmpty()) {
+      return findings;
+    }
+    for (Join join : plan.joins()) {
+      for (Side side : Side.values()) {
+        JoinSide own = join.side(side);
+        if (own.hint() != null && !join.followsHintOn(side)) {
+          findings.add(
+              new Finding(
+                  Hazard.IGNORED_HINT,
+                  own.hint() + "(" + own.name() + ")",
+                  join,
+                  () -> new JoinDiagnosis(plan, join).whyHintIgnored(side)));
+        }
+      }
+    }
+    List<JoinSide> hinted =
+        withCached(plan.nodes())
+            .filter(Join.class::isInstance)
+            .map(Join.class::cast)
+            .flatMap(join -> Stream.of(join.left(), join.right()))
+            .filter(side -> side.hint() != null)
+            .toList();
+    for (Hint hint : plan.query().hints()) {
+      if (hinted.stream()
+          .noneMatch(
+              side ->
+                  side.hint() == hint.kind()
+                      && !Collections.disjoint(Shapes.sourcesOf(side.node()), hint.sources()))) {
+        findings.add(
+            new Finding(
+                Hazard.IGNORED_HINT, hint.text(), plan.root(), () -> whyLost(plan, hint, hinted)));
+      }
+    }
+    return findings;
+  }
+
+  /** Explains the hints that name no table, or that Spark does not know. */
+  public static Explanation unmatched(Plan plan) {
+    return Explanation.ofEach(
+        plan.query().hints().stream().filter(hint -> hint.sources().isEmpty()).toList(),
+        hint -> whyLost(plan, hint, List.of()));
+  }
+
+  /** The name by which a SQL hint reaches exactly these rows: their outermost alias. */
+  static Optional<String> nameOf(Plan plan, Node side) {
+    Set<Integer> own = Shapes.sourcesOf(side);
+    List<Source> sources = plan.query().sources();
+    return own.stream().findFirst().stream()
+        .flatMap(id -> sources.get(id).aliases().stream())
+        .filter(
+            alias ->
+                sources.stream()
+                    .filter(source -> source.aliases().contains(alias))
+                    .map(Source::id)
+                    .collect(toSet())
+                    .equals(own))
+        .reduce((inner, outer) -> outer)
+        .map(HintDiagnosis::lastPart);
+  }
+
+  private static Explanation whyLost(Plan plan, Hint hint, List<JoinSide> hinted) {
+    if (hint.kind() == null) {
+      return Explanation.of(
+          "Spark has no hint called " + hint.text() + ", and ignores it",
+          "one of the hints "
+              + Arrays.stream(JoinHint.values()).map(JoinHint::name).collect(joining(", ")));
+    }
+    if (hint.sources().isEmpty()) {
+      String names =
+          plan.query().sources().stream()
+              .flatMap(source -> source.aliases().stream().reduce((inner, outer) -> outer).stream())
+              .map(HintDiagnosis::lastPart)
+              .distinct()
+              .limit(12)
+              .collect(joining(", "));
+      return Explanation.of(
+          "the hint " + hint.text() + " names no table of its SELECT, and Spark ignores it",
+          "naming the table as its FROM clause does, by its alias if it has one (" + names + ")");
+    }
+    Optional<JoinSide> rival =
+        hinted.stream()
+            .filter(side -> Shapes.sourcesOf(side.node()).equals(hint.sources()))
+            .findFirst();
+    if (rival.isPresent()) {
+      return Explanation.of(
+          "the hint "
+              + hint.text()
+              + " is ignored, since the "
+              + rival.get().hint()
+              + " hint on the same side won",
+          "keeping one hint on " + rival.get().name());
+    }
+    return Explanation.of(
+        "the hint "
+            + hint.text()
+            + " reaches no join: there is none above it, the optimizer removed it, or a union lies between",
+        "putting the hint directly on a side of the join, or removing it");
+  }
+
+  private static String lastPart(Source.Alias alias) {
+    return alias.name().substring(alias.name().lastIndexOf('.') + 1);
+  }
+
+  private static Stream<Node> withCached(List<Node> nodes) {
+    return nodes.stream()
+        .flatMap(
+            node ->
+                node instanceof CacheRead cache
+                    ? withCached(Shapes.below(cache.cachedPlan()))
+                    : Stream.of(node));
+  }
+}

@@ -1,0 +1,174 @@
+package io.github.planassert.internal.diagnosis;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.plan.Broadcast;
+import io.github.planassert.plan.CacheRead;
+import io.github.planassert.plan.Column;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Operator;
+import io.github.planassert.plan.Operator.Kind;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Shared;
+import io.github.planassert.plan.Shuffle;
+import io.github.planassert.plan.Side;
+import io.github.planassert.plan.Subquery;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Questions about how the nodes of a plan relate to each other. */
+public final class Shapes {
+  private Shapes() {}
+
+  /** A join, and the side of it that a node lies on. */
+  public record Place(Join join, Side side) {}
+
+  /** The joins that the node's rows flow into, nearest first. */
+  public static List<Place> joinsAbove(Plan plan, Node node) {
+    List<Place> places = new ArrayList<>();
+    Node child = node;
+    for (Node parent : above(plan, node).toList()) {
+      if (parent instanceof Join join) {
+        places.add(new Place(join, join.left().node() == child ? Side.LEFT : Side.RIGHT));
+      }
+      child = parent;
+    }
+    return places;
+  }
+
+  /** The operators that the node's rows flow into, nearest first. */
+  static Stream<Node> above(Plan plan, Node node) {
+    return Stream.iterate(
+            plan.parentOf(node), Optional::isPresent, parent -> parent.flatMap(plan::parentOf))
+        .map(Optional::orElseThrow)
+        .takeWhile(parent -> !(parent instanceof Subquery));
+  }
+
+  /** The shuffles whose partitioning or rows the join takes directly. */
+  public static List<Shuffle> shufflesInto(Join join) {
+    List<Shuffle> shuffles = new ArrayList<>();
+    for (Node side : join.feeders()) {
+      Node node = side;
+      while (node instanceof Broadcast || is(node, Kind.ROW_WISE) || is(node, Kind.SORT)) {
+        node = node.children().get(0);
+      }
+      if (node instanceof Shuffle shuffle) {
+        shuffles.add(shuffle);
+      }
+    }
+    return shuffles;
+  }
+
+  /** The shuffle that undoes a scan's buckets by partitioning its rows on the bucket key again. */
+  public static Optional<Shuffle> reshuffleOf(Plan plan, Scan scan) {
+    Node child = scan;
+    for (Node parent : above(plan, scan).toList()) {
+      if (parent instanceof Shuffle shuffle) {
+        Set<String> keys =
+            shuffle.keys().stream()
+                .filter(key -> key.function() == null || key.function().equals("cast"))
+                .flatMap(key -> key.columns().stream())
+                .filter(column -> scan.name().equals(column.table()))
+                .map(Column::name)
+                .collect(toSet());
+        boolean onBucketKey =
+            !shuffle.requested()
+                && shuffle.partitioning() == Shuffle.Partitioning.HASH
+                && scan.layout().buckets() > 0
+                && keys.containsAll(scan.layout().bucketColumns());
+        return onBucketKey ? Optional.of(shuffle) : Optional.empty();
+      }
+      boolean streamed =
+          parent instanceof Join join
+              && join.strategy().broadcasts()
+              && !(child instanceof Broadcast);
+      if (!streamed && !is(parent, Kind.ROW_WISE) && !is(parent, Kind.PARTIAL_AGGREGATE)) {
+        break;
+      }
+      child = parent;
+    }
+    return Optional.empty();
+  }
+
+  /** Whether the scan's buckets spare it a shuffle. */
+  public static boolean usesBuckets(Plan plan, Scan scan) {
+    Optional<Node> consumer =
+        above(plan, scan)
+            .filter(parent -> !is(parent, Kind.ROW_WISE) && !is(parent, Kind.PARTIAL_AGGREGATE))
+            .findFirst();
+    return scan.layout().buckets() > 0
+        && scan.layout().grouped()
+        && reshuffleOf(plan, scan).isEmpty()
+        && consumer.filter(node -> !(node instanceof Shared)).isPresent();
+  }
+
+  /**
+   * The most rows that the node can produce whatever the tables hold; infinite if there is no such
+   * number. The rows of a fixture are no bound.
+   */
+  static double mostRows(Node node) {
+    if (node instanceof CacheRead cache) {
+      return mostRows(cache.cachedPlan());
+    }
+    if (node instanceof Join join) {
+      double left = mostRows(join.left().node());
+      return switch (join.type()) {
+        case LEFT_SEMI, LEFT_ANTI, EXISTENCE, LEFT_SINGLE -> left;
+        case FULL_OUTER -> Math.max(2, left + 1) * Math.max(1, mostRows(join.right().node()));
+        default -> Math.max(1, left) * Math.max(1, mostRows(join.right().node()));
+      };
+    }
+    if (node instanceof Operator operator) {
+      return mostRows(operator);
+    }
+    return node instanceof Scan ? Double.POSITIVE_INFINITY : mostRows(node.children().get(0));
+  }
+
+  private static double mostRows(Operator operator) {
+    return switch (operator.kind()) {
+      case CONSTANT -> operator.count();
+      case LIMIT -> Math.min(operator.count(), mostRows(operator.children().get(0)));
+      case AGGREGATE -> operator.keys().isEmpty() ? 1 : mostRows(operator.children().get(0));
+      case UNION -> operator.feeders().stream().mapToDouble(Shapes::mostRows).sum();
+      case OTHER -> Double.POSITIVE_INFINITY;
+      default -> mostRows(operator.children().get(0));
+    };
+  }
+
+  static boolean is(Node node, Kind kind) {
+    return node instanceof Operator operator && operator.kind() == kind;
+  }
+
+  /** The node and all whose rows flow into it. */
+  static List<Node> below(Node node) {
+    List<Node> all = new ArrayList<>(List.of(node));
+    for (int i = 0; i < all.size(); i++) {
+      all.addAll(all.get(i).feeders());
+    }
+    return all;
+  }
+
+  /** The ids of the sources that can be among the node's rows. */
+  static Set<Integer> sourcesOf(Node node) {
+    return node.inputs().stream()
+        .flatMap(input -> input.origins().stream())
+        .flatMap(origin -> origin.candidates().stream())
+        .collect(toSet());
+  }
+
+  /** Whether a filter that the query wrote applies to any of the node's inputs. */
+  static boolean isFiltered(Node node) {
+    return node.inputs().stream()
+        .anyMatch(
+            input ->
+                !input.blockedFilters().isEmpty()
+                    || (input instanceof Scan scan
+                        && !(scan.filters().pushedColumns().isEmpty()
+                            && scan.filters().prunedColumns().isEmpty())));
+  }
+}

@@ -1,0 +1,29 @@
+package io.github.planassert.internal.report;
+
+import static java.util.Comparator.comparing;
+
+import io.github.planassert.internal.baseline.Change.Verdict;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * The content of {@code report.json}.
+ *
+ * @param baselines those that need a look first
+ * @param obsolete the files whose test no longer exists
+ */
+public record Report(
+    int format, String acceptCommand, List<Entry> baselines, List<String> obsolete) {
+  static Report of(String acceptCommand, Collection<Entry> entries, List<String> obsolete) {
+    return new Report(
+        1,
+        acceptCommand,
+        entries.stream()
+            .sorted(
+                comparing((Entry entry) -> entry.count(Verdict.REGRESSION) == 0)
+                    .thenComparing(Entry::status)
+                    .thenComparing(Entry::file))
+            .toList(),
+        obsolete);
+  }
+}

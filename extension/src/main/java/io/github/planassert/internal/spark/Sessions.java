@@ -1,0 +1,78 @@
+package io.github.planassert.internal.spark;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Access to a classic session's internals, and to the queries planned in it. */
+public final class Sessions {
+  private Sessions() {}
+
+  /** Refuses a Spark Connect session or Dataset, whose plans live on the server. */
+  public static void requireClassic(Object sessionOrDataset) {
+    SparkObject object = SparkObject.of(sessionOrDataset);
+    // The Connect client of Spark 3.5 reuses the classic class names.
+    if (sessionOrDataset.getClass().getName().contains(".connect.")
+        || !(object.has("sessionState") || object.has("logicalPlan"))) {
+      throw new IllegalArgumentException(
+          "This "
+              + object.type()
+              + " belongs to Spark Connect, whose plans stay on the server. Build the query on a classic session, such as the one that @SparkLocal provides.");
+    }
+  }
+
+  public static SparkObject state(SparkSession session) {
+    return SparkObject.of(session).get("sessionState");
+  }
+
+  public static SparkObject sharedState(SparkSession session) {
+    return SparkObject.of(session).get("sharedState");
+  }
+
+  public static SQLConf conf(SparkSession session) {
+    return state(session).get("conf").as(SQLConf.class);
+  }
+
+  /** The settings that have been set, by name. */
+  public static Map<String, String> settings(SparkSession session) {
+    Map<String, String> settings = new HashMap<>();
+    SparkObject.of(conf(session))
+        .get("getAllConfs")
+        .entries()
+        .forEach((key, value) -> settings.put(key, value.toString()));
+    return settings;
+  }
+
+  public static List<SparkObject> caches(SparkSession session) {
+    return sharedState(session).get("cacheManager").list("cachedData");
+  }
+
+  public static SparkObject execution(Dataset<?> dataset) {
+    return SparkObject.of(dataset).get("queryExecution");
+  }
+
+  public static SparkSession sessionOf(SparkObject execution) {
+    return execution.get("sparkSession").as(SparkSession.class);
+  }
+
+  /** A query execution that no Dataset shares. A command in it is planned, never run. */
+  public static SparkObject plan(SparkSession session, SparkObject logicalPlan) {
+    return state(session)
+        .get(
+            "executePlan",
+            logicalPlan,
+            SparkObject.module("execution.CommandExecutionMode").get("SKIP"));
+  }
+
+  /** Runs the work with the session active, which is where Catalyst looks for its settings. */
+  public static <T> T active(SparkSession session, Supplier<T> work) {
+    List<T> result = new ArrayList<>();
+    SparkObject.of(session).run("withActive", Scala.block(() -> result.add(work.get())));
+    return result.get(0);
+  }
+}

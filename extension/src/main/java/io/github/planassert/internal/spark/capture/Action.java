@@ -1,0 +1,145 @@
+package io.github.planassert.internal.spark.capture;
+
+import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.read.PlanReader;
+import io.github.planassert.internal.spark.read.Writes;
+import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Table;
+import io.github.planassert.plan.Write;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that the user's code asked for: a query, a write or a micro-batch. */
+public final class Action {
+  private static final BlindSpot OPTIMIZED_WRITE =
+      new BlindSpot(
+          "Delta's optimized write adds a shuffle outside the plan",
+          "a check that does not count shuffles, or turning optimizeWrite off for this test");
+
+  private final Execution execution;
+  private final List<SparkObject> queries;
+  private final @Nullable Table target;
+  private final List<SparkObject> producers;
+  private final Map<Plan.Phase, Plan> plans = new EnumMap<>(Plan.Phase.class);
+
+  /**
+   * An action.
+   *
+   * @param queries the query executions that do its work
+   * @param target the table that it writes, or null
+   * @param producers captured executions whose rows those queries may read as an RDD
+   */
+  private Action(
+      Execution execution,
+      List<SparkObject> queries,
+      @Nullable Table target,
+      List<SparkObject> producers) {
+    this.execution = execution;
+    this.queries = queries;
+    this.target = target;
+    this.producers = producers;
+  }
+
+  public synchronized Plan plan(Plan.Phase phase) {
+    return plans.computeIfAbsent(
+        phase,
+        unused -> {
+          boolean optimized =
+              execution
+                  .family()
+                  .anyMatch(
+                      member ->
+                          member.operatorsRun.stream()
+                              .anyMatch(name -> name.startsWith("DeltaOptimizedWriter")));
+          return new PlanReader(execution.session(), execution.settings(), producers)
+              .read(
+                  queries, phase, this::combine, optimized ? List.of(OPTIMIZED_WRITE) : List.of());
+        });
+  }
+
+  /** The actions within an execution, which Spark may have split into many or wrapped in others. */
+  static Stream<Action> within(Execution execution, List<SparkObject> producers) {
+    // Only Spark 4 reports Dataset.rdd(), and it does so before any of the work has run.
+    if (!execution.wasPlanned()
+        || Housekeeping.includes(execution)
+        || execution.name().equals("rdd")) {
+      return Stream.empty();
+    }
+    SparkObject query = execution.query();
+    SparkObject analyzed = query.get("analyzed");
+    Table target = Writes.targetOf(analyzed).orElse(null);
+    if (query.is("IncrementalExecution")) {
+      boolean callsUser =
+          analyzed.probe("sink").filter(sink -> sink.is("ForeachBatchSink")).isPresent();
+      Stream<Action> inner =
+          execution.nested.stream()
+              .filter(nested -> callsUser)
+              .flatMap(nested -> within(nested, List.of(query)));
+      return Stream.concat(
+          Stream.of(new Action(execution, List.of(query), callsUser ? null : target, producers)),
+          inner);
+    }
+    if (target != null) {
+      List<SparkObject> queries = queriesOfWrite(execution).toList();
+      return Stream.of(
+          new Action(
+              execution,
+              queries,
+              target,
+              Stream.concat(producers.stream(), queries.stream()).toList()));
+    }
+    return analyzed.is("Command")
+        ? execution.nested.stream().flatMap(nested -> within(nested, producers))
+        : Stream.of(new Action(execution, List.of(query), null, producers));
+  }
+
+  private static Stream<SparkObject> queriesOfWrite(Execution write) {
+    SparkObject query = write.query();
+    SparkObject analyzed = query.get("analyzed");
+    if (!analyzed.is("Command")
+        || !query.get("executedPlan").isAny("ExecutedCommandExec", "LeafV2CommandExec")) {
+      return Stream.of(query);
+    }
+    List<SparkObject> nested =
+        write.nested.stream()
+            .filter(
+                inner ->
+                    inner.wasPlanned()
+                        && !Housekeeping.includes(inner)
+                        && !Housekeeping.isBookkeepingWithinWrite(inner))
+            .flatMap(Action::queriesOfWrite)
+            .toList();
+    // Spark 3.5 writes to JDBC through an RDD, and reports no execution for its query.
+    return !nested.isEmpty()
+            || !analyzed.is("SaveIntoDataSourceCommand")
+            || !analyzed.get("dataSource").is("JdbcRelationProvider")
+        ? nested.stream()
+        : Stream.of(Sessions.plan(write.session(), analyzed.get("query")));
+  }
+
+  private Node combine(List<Node> roots) {
+    if (target == null
+        || (roots.size() == 1
+            && roots.get(0) instanceof Write write
+            && write.target().fullName().equals(target.fullName()))) {
+      return roots.get(0);
+    }
+    // A nested write knows the table only by its folder, or by a staged name.
+    List<Node> work =
+        roots.stream()
+            .flatMap(
+                root -> root instanceof Write write ? write.children().stream() : Stream.of(root))
+            .toList();
+    Table located =
+        roots.size() == 1 && roots.get(0) instanceof Write write && target.paths().isEmpty()
+            ? new Table(target.name(), target.identifier(), write.target().paths())
+            : target;
+    return new Write(execution.query().get("analyzed").type(), located, work);
+  }
+}

@@ -1,0 +1,111 @@
+package io.github.planassert.internal.spark.capture;
+
+import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Undeclared;
+import io.github.planassert.plan.BlindSpot;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a block of code ran.
+ *
+ * @param lost why some of its queries may be missing, or null
+ * @param hidden work of the block that no plan shows, or null
+ */
+public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable BlindSpot hidden) {
+  /** A queue of our own, so that a slow listener of the user's neither delays nor drops events. */
+  private static final String QUEUE = "planassert";
+
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Map<String, SparkSession> RECORDING = new ConcurrentHashMap<>();
+
+  /** Runs the block. What it throws passes unchanged. */
+  public static Capture of(SparkSession session, Undeclared.Code block) {
+    Sessions.requireClassic(session);
+    SparkContext context = session.sparkContext();
+    SparkObject bus = SparkObject.of(context).get("listenerBus");
+    SparkObject dropped =
+        bus.get("metrics")
+            .get("metricRegistry")
+            .get("counter", "queue." + QUEUE + ".numDroppedEvents");
+    long droppedBefore = dropped.number("getCount");
+    Recorder recorder = new Recorder(session);
+    bus.run("addToQueue", recorder, QUEUE);
+    RECORDING.put(recorder.tag, session);
+    context.addJobTag(recorder.tag);
+    try {
+      Undeclared.run(block);
+      bus.run("post", recorder.finish);
+      // A context that stops hands out its remaining events first.
+      boolean complete =
+          dropped.number("getCount") > droppedBefore
+              || context.isStopped()
+              || arrives(recorder.finish);
+      return summarize(recorder, complete, dropped.number("getCount") - droppedBefore);
+    } finally {
+      context.removeJobTag(recorder.tag);
+      RECORDING.remove(recorder.tag);
+      bus.run("removeListener", recorder);
+    }
+  }
+
+  /** Whether the tag is that of a block that is running on the session. */
+  static boolean isRecording(String tag, SparkSession session) {
+    return RECORDING.get(tag) == session;
+  }
+
+  private static Capture summarize(Recorder recorder, boolean complete, long dropped) {
+    BlindSpot lost = null;
+    if (dropped > 0) {
+      lost =
+          new BlindSpot(
+              "Spark's listener bus dropped " + dropped + " events",
+              "a larger spark.scheduler.listenerbus.eventqueue.capacity");
+    } else if (!complete) {
+      lost =
+          new BlindSpot(
+              "Spark's events did not arrive within " + PATIENCE.toSeconds() + " seconds",
+              "running fewer tests in parallel");
+    } else if (recorder.leftQueryRunning()) {
+      lost =
+          new BlindSpot(
+              "a query was still running when the block ended",
+              "waiting inside the block, with awaitTermination() or by joining its threads");
+    }
+    List<Execution> executions = recorder.executions();
+    boolean asRdd =
+        recorder.ranQueryAsRdd()
+            || executions.stream()
+                .anyMatch(
+                    execution ->
+                        execution.name().equals("rdd")
+                            && execution.operatorsRun.contains("Exchange")
+                            && !Housekeeping.includes(execution));
+    BlindSpot hidden =
+        asRdd
+            ? new BlindSpot(
+                "the block ran a Dataset's shuffle or broadcast through the RDD API, for which Spark reports no plan",
+                "assertThatPlan on that Dataset, and writingTo(table) for the block's writes")
+            : null;
+    return new Capture(
+        executions.stream().flatMap(execution -> Action.within(execution, List.of())).toList(),
+        lost,
+        hidden);
+  }
+
+  private static boolean arrives(Recorder.Finish finish) {
+    try {
+      return finish.arrived.await(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package io.github.planassert.internal.spark.read;
+
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.sizes.SizedRows;
+import io.github.planassert.plan.BlindSpot;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Recognizes the places where a plan does not show the work that Spark does. */
+final class BlindSpots {
+  static final BlindSpot EMPTIED =
+      new BlindSpot(
+          "adaptive execution found part of the query empty and removed it, with its joins and shuffles",
+          "fixtures whose rows match, or assertThatPlan for the plan before running");
+
+  private BlindSpots() {}
+
+  /** What a leaf of the physical plan hides. */
+  static Optional<BlindSpot> behind(SparkObject leaf) {
+    if (leaf.is("UnionLoopExec")) {
+      return Optional.of(
+          new BlindSpot(
+              "a recursive CTE is planned step by step as it runs, so its joins and shuffles are not in this plan",
+              "checking the anchor and the recursive step as queries of their own"));
+    }
+    if (leaf.isAny("ExecutedCommandExec", "LeafV2CommandExec")
+        && Writes.targetOf(Writes.commandOf(leaf)).isPresent()) {
+      return Optional.of(
+          new BlindSpot(
+              "the command "
+                  + Writes.commandOf(leaf).type()
+                  + " plans its queries only when it runs",
+              "assertThatPlans(spark, () -> ...) around the statement"));
+    }
+    if (leaf.is("RowDataSourceScanExec")
+        && leaf.get("relation").value() instanceof SizedRows rows
+        && rows.hidesWork()) {
+      return Optional.of(
+          new BlindSpot(
+              "a size was declared for the result of a whole query, whose operators are now hidden",
+              "declaring the sizes of the tables that it reads"));
+    }
+    if (leaf.isAny("RDDScanExec", "ExternalRDDScanExec") && hasHistory(leaf.get("rdd"))) {
+      return Optional.of(
+          new BlindSpot(
+              "a checkpoint or an RDD cuts the plan, and the work before it is not shown",
+              "checking the Dataset before it is checkpointed or turned into an RDD"));
+    }
+    return Optional.empty();
+  }
+
+  /** An empty fixture in memory makes the optimizer remove the joins and aggregates over it. */
+  static Optional<BlindSpot> ofEmptyFixtures(WrittenQuery query, Set<Integer> scanned) {
+    return query.mentions().stream()
+        .filter(
+            mention ->
+                mention.leaf().is("LocalRelation")
+                    && !mention.leaf().flag("isStreaming")
+                    && !scanned.contains(mention.source().id()))
+        .filter(
+            mention ->
+                mention
+                    .ancestors()
+                    .upwards()
+                    .anyMatch(
+                        step ->
+                            step.node()
+                                .isAny(
+                                    "Join",
+                                    "Aggregate",
+                                    "Deduplicate",
+                                    "Distinct",
+                                    "Window",
+                                    "Sort")))
+        .filter(mention -> mention.leaf().get("data").flag("isEmpty"))
+        .findFirst()
+        .map(
+            mention ->
+                new BlindSpot(
+                    mention.source().table().name()
+                        + " is an empty fixture in memory, so the optimizer removed the work on it",
+                    "giving it rows, or a size with @TableSize or Sizes.assume"));
+  }
+
+  private static boolean hasHistory(SparkObject rdd) {
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<SparkObject> rest = new ArrayDeque<>(List.of(rdd));
+    while (!rest.isEmpty()) {
+      SparkObject next = rest.pop();
+      if (next.isAny("SQLExecutionRDD", "CheckpointRDD")
+          || next.find("checkpointData").isPresent()) {
+        return true;
+      }
+      for (SparkObject dependency :
+          seen.add(next.value()) ? next.list("dependencies") : List.<SparkObject>of()) {
+        if (dependency.is("ShuffleDependency")) {
+          return true;
+        }
+        rest.push(dependency.get("rdd"));
+      }
+    }
+    return false;
+  }
+}

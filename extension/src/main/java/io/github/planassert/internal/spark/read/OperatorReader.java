@@ -1,0 +1,101 @@
+package io.github.planassert.internal.spark.read;
+
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Operator;
+import io.github.planassert.plan.Operator.Kind;
+import io.github.planassert.plan.Shuffle;
+import io.github.planassert.plan.Shuffle.Partitioning;
+import java.util.List;
+
+/** Reads the operators that need nothing but their own fields. */
+final class OperatorReader {
+  private OperatorReader() {}
+
+  static Shuffle shuffle(SparkObject exchange, int workId, List<Node> children, Lineage lineage) {
+    SparkObject target = exchange.get("outputPartitioning");
+    Partitioning partitioning = partitioningOf(target);
+    List<SparkObject> keys = target.is("Expression") ? Trees.children(target) : List.of();
+    boolean requested = exchange.get("shuffleOrigin").type().matches("REPARTITION.*|REBALANCE.*");
+    return new Shuffle(
+        OperatorNames.of(exchange), workId, partitioning, lineage.keys(keys), requested, children);
+  }
+
+  static Operator other(SparkObject node, List<Node> children, Lineage lineage) {
+    Kind kind = kindOf(node);
+    String keys =
+        switch (kind) {
+          case SORT -> "sortOrder";
+          case AGGREGATE, PARTIAL_AGGREGATE -> "groupingExpressions";
+          case WINDOW -> "partitionSpec";
+          default -> null;
+        };
+    long count =
+        switch (kind) {
+          case LIMIT -> node.number("limit");
+          case COALESCE -> node.number("numPartitions");
+          case CONSTANT ->
+              node.is("LocalTableScanExec")
+                  ? node.get("rows").number("size")
+                  : node.is("EmptyRelationExec") ? 0 : 1;
+          default -> -1;
+        };
+    return new Operator(
+        OperatorNames.of(node),
+        kind,
+        keys == null ? List.of() : lineage.keys(node.list(keys)),
+        count,
+        children);
+  }
+
+  /** The single row behind {@code SELECT 1}, which is an RDD scan before Spark 4.1. */
+  static boolean isOneRow(SparkObject node) {
+    return node.is("OneRowRelationExec")
+        || (node.is("RDDScanExec") && node.string("name").equals("OneRowRelation"));
+  }
+
+  private static Kind kindOf(SparkObject node) {
+    if (node.isAny(
+        "ProjectExec",
+        "FilterExec",
+        "GroupPartitionsExec",
+        "WindowGroupLimitExec",
+        "LocalLimitExec")) {
+      return Kind.ROW_WISE;
+    }
+    if (node.is("BaseAggregateExec")) {
+      return node.find("requiredChildDistributionExpressions").isPresent()
+          ? Kind.AGGREGATE
+          : Kind.PARTIAL_AGGREGATE;
+    }
+    if (node.isAny("GlobalLimitExec", "CollectLimitExec", "TakeOrderedAndProjectExec")
+        && node.number("limit") >= 0) {
+      return Kind.LIMIT;
+    }
+    if (node.isAny("LocalTableScanExec", "EmptyRelationExec") || isOneRow(node)) {
+      return Kind.CONSTANT;
+    }
+    if (node.is("WindowExecBase")) {
+      return Kind.WINDOW;
+    }
+    return switch (node.type()) {
+      case "SortExec" -> Kind.SORT;
+      case "CoalesceExec" -> Kind.COALESCE;
+      case "UnionExec" -> Kind.UNION;
+      default -> Kind.OTHER;
+    };
+  }
+
+  private static Partitioning partitioningOf(SparkObject target) {
+    if (target.type().endsWith("HashPartitioning")) {
+      return Partitioning.HASH;
+    }
+    return switch (target.type()) {
+      case "RangePartitioning" -> Partitioning.RANGE;
+      case "SinglePartition" -> Partitioning.SINGLE;
+      case "RoundRobinPartitioning" -> Partitioning.ROUND_ROBIN;
+      default -> Partitioning.OTHER;
+    };
+  }
+}

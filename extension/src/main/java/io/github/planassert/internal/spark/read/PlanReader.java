@@ -1,0 +1,180 @@
+package io.github.planassert.internal.spark.read;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.sizes.DeclaredSize;
+import io.github.planassert.internal.spark.sizes.Mark;
+import io.github.planassert.internal.spark.sizes.SizeRules;
+import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.PlannerSettings;
+import io.github.planassert.plan.PlannerSettings.Feature;
+import io.github.planassert.plan.Subquery;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.WeakHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Turns query executions into {@link Plan}s. */
+public final class PlanReader {
+  private static final Map<Plan, List<WrittenQuery.Mention>> MENTIONS =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private final SparkSession session;
+  private final PlannerSettings settings;
+  private final List<SparkObject> producers;
+
+  /**
+   * A reader for the queries of one user action.
+   *
+   * @param settings those that had been set when the action was planned
+   * @param producers executions whose rows the action may read as an RDD: the micro-batch behind
+   *     {@code foreachBatch}, or the source that a Delta MERGE materializes
+   */
+  public PlanReader(
+      SparkSession session, Map<String, String> settings, List<SparkObject> producers) {
+    this.session = session;
+    this.settings = plannerSettings(settings);
+    this.producers = producers;
+  }
+
+  /** One query's plan. */
+  public Plan read(SparkObject execution, Plan.Phase phase) {
+    return read(List.of(execution), phase, roots -> roots.get(0), List.of());
+  }
+
+  /**
+   * One plan for several queries.
+   *
+   * @param combine makes the root from the queries' roots
+   * @param known blind spots that the queries themselves do not reveal
+   */
+  public Plan read(
+      List<SparkObject> executions,
+      Plan.Phase phase,
+      Function<List<Node>, Node> combine,
+      List<BlindSpot> known) {
+    return Sessions.active(
+        session,
+        () -> {
+          WrittenQuery query =
+              new WrittenQuery(
+                  session,
+                  executions.stream().map(execution -> execution.get("analyzed")).toList(),
+                  producers);
+          TreeReader reader = new TreeReader(query, settings);
+          Function<Plan.Phase, Node> root =
+              wanted ->
+                  combine.apply(
+                      executions.stream()
+                          .map(execution -> reader.read(execution.get("executedPlan"), wanted))
+                          .toList());
+          Node tree = root.apply(phase);
+          Set<BlindSpot> blindSpots = new LinkedHashSet<>(known);
+          blindSpots.addAll(reader.blindSpots());
+          // A join with an empty side can be replaced by its other side, which leaves no marker.
+          if (phase == Plan.Phase.FINAL
+              && countJoins(tree) < countJoins(root.apply(Plan.Phase.INITIAL))) {
+            blindSpots.add(BlindSpots.EMPTIED);
+          }
+          Plan plan =
+              new Plan(
+                  tree,
+                  phase,
+                  query.toModel(Sessions.caches(session).size(), declaredTables(query)),
+                  settings,
+                  List.copyOf(blindSpots));
+          MENTIONS.put(plan, query.mentions());
+          return plan;
+        });
+  }
+
+  /**
+   * The places where a plan's query uses a Dataset: for each, the ids of the sources inside it.
+   * Empty if it does not use it.
+   */
+  public static List<Set<Integer>> occurrencesOf(Dataset<?> input, Plan plan) {
+    Sessions.requireClassic(input);
+    SparkObject wanted = Sessions.execution(input).get("commandExecuted");
+    Map<Integer, Boolean> verdicts = new HashMap<>();
+    Map<Integer, Set<Integer>> occurrences = new TreeMap<>();
+    for (WrittenQuery.Mention mention : MENTIONS.getOrDefault(plan, List.of())) {
+      mention
+          .ancestors()
+          .upwards()
+          .filter(
+              step ->
+                  verdicts.computeIfAbsent(
+                      step.occurrence(), unused -> isSame(step.node(), wanted)))
+          .forEach(
+              step ->
+                  occurrences
+                      .computeIfAbsent(step.occurrence(), unused -> new HashSet<>())
+                      .add(mention.source().id()));
+    }
+    return List.copyOf(occurrences.values());
+  }
+
+  /** Ids cannot decide this, as a self-join renews them. A result alone ignores all names. */
+  private static boolean isSame(SparkObject one, SparkObject other) {
+    return one.type().equals(other.type())
+        && one.get("schema").value().equals(other.get("schema").value())
+        && one.probe("alias")
+            .map(SparkObject::toString)
+            .equals(other.probe("alias").map(SparkObject::toString))
+        && one.get("sameResult", other).as(Boolean.class);
+  }
+
+  private List<String> declaredTables(WrittenQuery query) {
+    Stream<String> annotated = SizeRules.declaredIn(session).stream().map(DeclaredSize::table);
+    Stream<String> assumed =
+        query.mentions().stream()
+            .flatMap(mention -> Mark.on(mention.leaf()).stream())
+            .map(Mark::table);
+    return Stream.concat(annotated, assumed).distinct().toList();
+  }
+
+  private static long countJoins(Node node) {
+    if (node instanceof Subquery subquery && subquery.prunes()) {
+      return 0;
+    }
+    return (node instanceof Join ? 1 : 0)
+        + node.children().stream().mapToLong(PlanReader::countJoins).sum();
+  }
+
+  private static PlannerSettings plannerSettings(Map<String, String> set) {
+    SQLConf conf = new SQLConf();
+    set.forEach((key, value) -> conf.settings().put(key, value));
+    Set<Feature> enabled =
+        Arrays.stream(Feature.values())
+            .filter(feature -> Boolean.parseBoolean(conf.getConfString(feature.key()).strip()))
+            .collect(toSet());
+    long threshold = conf.autoBroadcastJoinThreshold();
+    long adaptiveThreshold =
+        SparkObject.of(conf)
+            .find("getConf", SQLConf.ADAPTIVE_AUTO_BROADCASTJOIN_THRESHOLD())
+            .map(bytes -> bytes.as(Long.class))
+            .orElse(threshold);
+    long limit =
+        SparkObject.of(conf)
+            .probe("maxBroadcastTableSizeInBytes")
+            .map(bytes -> bytes.as(Long.class))
+            .orElse(8L << 30);
+    return new PlannerSettings(threshold, adaptiveThreshold, limit, enabled);
+  }
+}

@@ -1,0 +1,212 @@
+package io.github.planassert.internal.spark.read;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.spark.Scala;
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.plan.PlannerSettings;
+import io.github.planassert.plan.PlannerSettings.Feature;
+import io.github.planassert.plan.Scan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one kind of source did with a scan's filters and columns.
+ *
+ * @param refusal why the source takes no filter on a data column, or null if it does
+ * @param read the schema that is taken from the data
+ */
+record Pushdown(
+    String format,
+    boolean readable,
+    @Nullable String refusal,
+    List<Term> pushed,
+    List<Term> partition,
+    StructType read,
+    Scan.Layout layout) {
+  private static final Map<String, Feature> SWITCHES =
+      Map.of(
+          "parquet",
+          Feature.PARQUET_PUSHDOWN,
+          "orc",
+          Feature.ORC_PUSHDOWN,
+          "csv",
+          Feature.CSV_PUSHDOWN,
+          "json",
+          Feature.JSON_PUSHDOWN,
+          "avro",
+          Feature.AVRO_PUSHDOWN);
+
+  /** A filter, by the columns that it tests. */
+  record Term(List<String> columns, boolean notNull) {
+    static Term ofExpression(SparkObject condition) {
+      return new Term(
+          Expressions.references(condition).stream().map(Expressions.Reference::path).toList(),
+          condition.is("IsNotNull"));
+    }
+
+    /** From a V1 source filter or a V2 predicate. */
+    static Term ofSourceFilter(SparkObject filter) {
+      if (filter.has("v2references")) {
+        return new Term(
+            filter.list("v2references").stream()
+                .map(
+                    parts ->
+                        parts.elements().stream().map(SparkObject::toString).collect(joining(".")))
+                .distinct()
+                .toList(),
+            filter.is("IsNotNull"));
+      }
+      return new Term(
+          filter.list("references").stream()
+              .map(column -> String.join(".", column.strings("fieldNames")))
+              .distinct()
+              .toList(),
+          filter.string("name").equals("IS_NOT_NULL"));
+    }
+  }
+
+  static Pushdown of(SparkObject scan, PlannerSettings settings) {
+    if (scan.is("FileSourceScanLike")) {
+      return ofFiles(scan, settings);
+    }
+    if (scan.is("RowDataSourceScanExec")) {
+      return ofRows(scan);
+    }
+    if (scan.is("HiveTableScanExec")) {
+      List<String> partitions =
+          scan.get("relation").get("tableMeta").strings("partitionColumnNames");
+      return new Pushdown(
+          "hive",
+          true,
+          "Spark hands no filter to a Hive SerDe table",
+          List.of(),
+          staticTerms(scan.list("partitionPruningPred")),
+          schemaOf(scan),
+          new Scan.Layout(partitions, List.of(), 0, false));
+    }
+    return scan.is("DataSourceV2ScanExecBase")
+        ? ConnectorPushdown.of(scan, settings)
+        : inMemory(schemaOf(scan));
+  }
+
+  /** Why a file format drops the filters that Spark lists as pushed; null if it applies them. */
+  static @Nullable String refusalOf(String format, PlannerSettings settings) {
+    Feature pushdown = SWITCHES.get(format);
+    if (pushdown != null) {
+      return settings.has(pushdown) ? null : pushdown.key() + " is false";
+    }
+    return List.of("text", "xml").contains(format)
+        ? "the " + format + " reader applies no filter"
+        : null;
+  }
+
+  static List<Term> staticTerms(List<SparkObject> conditions) {
+    return conditions.stream()
+        .filter(condition -> !condition.is("DynamicPruningExpression"))
+        .map(Term::ofExpression)
+        .toList();
+  }
+
+  static List<Term> sourceTerms(List<SparkObject> filters) {
+    return filters.stream().map(Term::ofSourceFilter).toList();
+  }
+
+  private static Pushdown inMemory(StructType schema) {
+    return new Pushdown(
+        Scan.IN_MEMORY,
+        true,
+        "rows in memory have no reader to hand a filter to",
+        List.of(),
+        List.of(),
+        schema,
+        Scan.Layout.FLAT);
+  }
+
+  private static StructType schemaOf(SparkObject scan) {
+    return scan.get("schema").as(StructType.class);
+  }
+
+  private static Pushdown ofFiles(SparkObject scan, PlannerSettings settings) {
+    SparkObject relation = scan.get("relation");
+    SparkObject fileFormat = relation.get("fileFormat");
+    String format =
+        fileFormat
+            .probe("shortName")
+            .map(SparkObject::toString)
+            .orElse(fileFormat.type())
+            .toLowerCase(Locale.ROOT);
+    String refusal = refusalOf(format, settings);
+    List<Term> pushed = new ArrayList<>();
+    if (refusal == null) {
+      boolean nested =
+          SparkObject.module("execution.datasources.DataSourceUtils")
+              .get("supportNestedPredicatePushdown", relation)
+              .as(Boolean.class);
+      for (SparkObject filter : scan.list("dataFilters")) {
+        SparkObject.module("execution.datasources.DataSourceStrategy")
+            .find("translateFilter", withSubqueriesAsValues(filter), nested)
+            .map(Term::ofSourceFilter)
+            .ifPresent(pushed::add);
+      }
+    }
+    Optional<SparkObject> buckets = relation.find("bucketSpec");
+    Scan.Layout layout =
+        new Scan.Layout(
+            List.of(relation.get("partitionSchema").as(StructType.class).fieldNames()),
+            buckets.map(spec -> spec.strings("bucketColumnNames")).orElse(List.of()),
+            buckets.map(spec -> (int) spec.number("numBuckets")).orElse(0),
+            scan.flag("bucketedScan"));
+    return new Pushdown(
+        relation.get("location").is("TahoeFileIndex") ? "delta" : format,
+        true,
+        refusal,
+        pushed,
+        staticTerms(scan.list("partitionFilters")),
+        scan.get("requiredSchema").as(StructType.class),
+        layout);
+  }
+
+  /** Spark 4 pushes a comparison with a scalar subquery once that has run. */
+  private static SparkObject withSubqueriesAsValues(SparkObject filter) {
+    return filter.get(
+        "transformUp",
+        Scala.rewrite(
+            part ->
+                part.is("ScalarSubquery")
+                    ? SparkObject.module("catalyst.expressions.Literal")
+                        .get("default", part.get("dataType"))
+                    : part));
+  }
+
+  private static Pushdown ofRows(SparkObject scan) {
+    SparkObject relation = scan.get("relation");
+    StructType read = scan.get("requiredSchema").as(StructType.class);
+    if (relation.is("SizedRows")) {
+      return inMemory(read);
+    }
+    List<Term> pushed =
+        new ArrayList<>(sourceTerms(scan.get("pushedDownOperators").list("pushedPredicates")));
+    boolean jdbc =
+        relation.type().startsWith("JDBC")
+            || relation.value().getClass().getName().contains(".jdbc.");
+    if (relation.isAny("PrunedFilteredScan", "CatalystScan")) {
+      // The list of filters is what Spark offered; a database gets only those it can compile.
+      pushed.addAll(sourceTerms(scan.list(jdbc ? "handledFilters" : "filters")));
+    }
+    boolean prunes = jdbc || relation.isAny("PrunedFilteredScan", "PrunedScan", "CatalystScan");
+    return new Pushdown(
+        jdbc ? "jdbc" : relation.type(),
+        true,
+        null,
+        pushed,
+        List.of(),
+        prunes ? read : relation.get("schema").as(StructType.class),
+        Scan.Layout.FLAT);
+  }
+}

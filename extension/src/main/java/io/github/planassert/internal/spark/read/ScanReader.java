@@ -1,0 +1,157 @@
+package io.github.planassert.internal.spark.read;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.sizes.FileSizes;
+import io.github.planassert.plan.Filter;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Origin;
+import io.github.planassert.plan.PlannerSettings;
+import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Size;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/** Reads one scan. */
+final class ScanReader {
+  private final WrittenQuery query;
+  private final PlannerSettings settings;
+
+  ScanReader(WrittenQuery query, PlannerSettings settings) {
+    this.query = query;
+    this.settings = settings;
+  }
+
+  /**
+   * The model of a physical scan.
+   *
+   * @param leaf the relation that it was planned from
+   * @param mentions the places in the query that it can stand for
+   */
+  Scan read(
+      SparkObject scan,
+      SparkObject leaf,
+      List<WrittenQuery.Mention> mentions,
+      List<PendingFilter> pending,
+      List<Node> subqueries) {
+    WrittenQuery.Mention first = mentions.get(0);
+    Origin origin =
+        new Origin(mentions.stream().map(mention -> mention.source().id()).collect(toSet()));
+    Pushdown pushdown = Pushdown.of(scan, settings);
+    Size size =
+        query
+            .producerOf(leaf)
+            .map(producer -> Estimates.ofProduct(leaf, producer))
+            .orElseGet(() -> Estimates.ofLeaf(leaf));
+    Long fileBytes =
+        (size.bases().contains(Size.Basis.CATALOG_STATISTICS) || !size.isKnown())
+                && scan.is("FileSourceScanLike")
+            ? FileSizes.bytes(scan.get("relation").get("location"), List.of())
+            : null;
+    return new Scan(
+        OperatorNames.of(scan),
+        first.source().table(),
+        origin,
+        pushdown.format(),
+        size,
+        fileBytes,
+        columns(scan, first, pushdown),
+        filters(scan, origin, pushdown, pending),
+        pushdown.layout(),
+        subqueries);
+  }
+
+  private static Scan.Columns columns(
+      SparkObject scan, WrittenQuery.Mention mention, Pushdown pushdown) {
+    Set<String> all =
+        new LinkedHashSet<>(paths(mention.leaf().get("schema").as(StructType.class), ""));
+    List<String> read = new ArrayList<>(paths(pushdown.read(), ""));
+    if (mention.inMemory()) {
+      // The optimizer evaluates projections into rows in memory.
+      all.addAll(read);
+    }
+    // What is not in the table is metadata, such as a file name or a row position.
+    read.retainAll(all);
+    read.removeAll(ConnectorPushdown.constantColumns(scan, pushdown.layout()));
+    return new Scan.Columns(List.copyOf(all), read);
+  }
+
+  private Scan.Filters filters(
+      SparkObject scan, Origin origin, Pushdown pushdown, List<PendingFilter> pending) {
+    List<String> dynamic = new ArrayList<>();
+    for (String property : List.of("partitionFilters", "runtimeFilters", "partitionPruningPred")) {
+      for (SparkObject filter : scan.has(property) ? scan.list(property) : List.<SparkObject>of()) {
+        if (filter.is("DynamicPruningExpression")) {
+          dynamic.addAll(Pushdown.Term.ofExpression(filter).columns());
+        }
+      }
+    }
+    // The filter that ended as true no longer names its column, but the logical plan does.
+    List<String> abandoned = new ArrayList<>();
+    scan.find("logicalLink")
+        .ifPresent(
+            logical ->
+                Trees.flatten(logical).stream()
+                    .filter(node -> node.is("Filter"))
+                    .flatMap(filter -> Trees.conjuncts(filter.get("condition")).stream())
+                    .filter(term -> term.is("DynamicPruningSubquery"))
+                    .forEach(
+                        term ->
+                            abandoned.addAll(
+                                Pushdown.Term.ofExpression(term.get("pruningKey")).columns())));
+    abandoned.removeAll(dynamic);
+    Set<String> reached =
+        Stream.concat(pushdown.pushed().stream(), pushdown.partition().stream())
+            .filter(term -> !term.notNull())
+            .flatMap(term -> term.columns().stream())
+            .collect(toSet());
+    return new Scan.Filters(
+        pushdown.readable(),
+        pushdown.refusal(),
+        classify(pushdown.pushed(), origin),
+        classify(pushdown.partition(), origin),
+        PendingFilter.on(scan, pending, reached::contains),
+        dynamic.stream().distinct().toList(),
+        abandoned);
+  }
+
+  private List<Filter> classify(List<Pushdown.Term> terms, Origin origin) {
+    return terms.stream()
+        .map(
+            term ->
+                new Filter(
+                    term.columns(),
+                    term.notNull()
+                        && !term.columns().stream()
+                            .allMatch(column -> query.checksNotNull(origin, column))))
+        .toList();
+  }
+
+  private static List<String> paths(DataType type, String path) {
+    if (type instanceof ArrayType array) {
+      return paths(array.elementType(), path);
+    }
+    if (type instanceof MapType map) {
+      return paths(map.valueType(), path);
+    }
+    if (type instanceof StructType struct) {
+      return Arrays.stream(struct.fields())
+          .flatMap(
+              field ->
+                  paths(field.dataType(), path.isEmpty() ? field.name() : path + "." + field.name())
+                      .stream())
+          .toList();
+    }
+    return List.of(path);
+  }
+}

@@ -1,0 +1,304 @@
+package io.github.planassert.internal.spark.read;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.internal.spark.Scala;
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Tables;
+import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.read.WrittenQuery.Mention;
+import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Broadcast;
+import io.github.planassert.plan.CacheRead;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Operator;
+import io.github.planassert.plan.Origin;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.PlannerSettings;
+import io.github.planassert.plan.PlannerSettings.Feature;
+import io.github.planassert.plan.Size;
+import io.github.planassert.plan.Subquery;
+import io.github.planassert.plan.Table;
+import io.github.planassert.plan.Write;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** Walks one physical plan, through every wrapper that hides nodes from {@code children()}. */
+final class TreeReader {
+  /**
+   * What a node's place in the plan adds to the node itself.
+   *
+   * @param knownAs the column ids by which the plan above knows these rows
+   * @param borrowed whether the node is reached through reuse or a cache
+   * @param settled whether adaptive execution has run it, so that reuse is fact, not prediction
+   */
+  private record Place(
+      Lineage lineage,
+      WorkIds workIds,
+      List<PendingFilter> filters,
+      Set<Long> knownAs,
+      boolean borrowed,
+      boolean settled,
+      Plan.Phase phase) {
+    Place with(List<PendingFilter> pending, Set<Long> ids) {
+      return new Place(lineage, workIds, pending, ids, borrowed, settled, phase);
+    }
+
+    Place settled(boolean now) {
+      return new Place(lineage, workIds, filters, knownAs, borrowed, now, phase);
+    }
+  }
+
+  private final WrittenQuery query;
+  private final PlannerSettings settings;
+
+  private final ScanReader scans;
+  private final AtomicInteger nextWorkId = new AtomicInteger();
+  private final Set<BlindSpot> blindSpots = new LinkedHashSet<>();
+  private final Set<Integer> scanned = new HashSet<>();
+  private boolean behindCache;
+
+  TreeReader(WrittenQuery query, PlannerSettings settings) {
+    this.query = query;
+    this.settings = settings;
+
+    this.scans = new ScanReader(query, settings);
+  }
+
+  Node read(SparkObject executedPlan, Plan.Phase phase) {
+    return read(
+        executedPlan,
+        new Place(
+            new Lineage(), new WorkIds(nextWorkId), List.of(), Set.of(), false, false, phase));
+  }
+
+  /** What the plans read so far do not show. */
+  List<BlindSpot> blindSpots() {
+    return Stream.concat(blindSpots.stream(), BlindSpots.ofEmptyFixtures(query, scanned).stream())
+        .toList();
+  }
+
+  private Node read(SparkObject node, Place place) {
+    if (node.isAny(OperatorNames.WRAPPERS)) {
+      return unwrap(node, place);
+    }
+    if (node.is("InMemoryTableScanExec")) {
+      return readCache(node, place);
+    }
+    List<SparkObject> below = Trees.children(node);
+    if (below.isEmpty()) {
+      return readLeaf(node, place);
+    }
+    List<SparkObject> expressions = node.list("expressions");
+    Place inner =
+        place.with(
+            PendingFilter.below(node, place.filters()),
+            cteColumns(expressions).orElse(place.knownAs()));
+    List<Node> children = new ArrayList<>();
+    below.forEach(child -> children.add(read(child, inner)));
+    children.addAll(readSubqueries(node, place));
+    place.lineage().addAliases(expressions);
+    return build(node, children, place);
+  }
+
+  private Node build(SparkObject node, List<Node> children, Place place) {
+    if (node.is("Exchange")) {
+      int workId =
+          place
+              .workIds()
+              .of(node, children, !place.settled() && settings.has(Feature.EXCHANGE_REUSE));
+      return node.is("ShuffleExchangeLike")
+          ? OperatorReader.shuffle(node, workId, children, place.lineage())
+          : new Broadcast(OperatorNames.of(node), workId, children);
+    }
+    if (node.is("BaseSubqueryExec")) {
+      int workId =
+          place
+              .workIds()
+              .of(node, children, !place.settled() && settings.has(Feature.SUBQUERY_REUSE));
+      return new Subquery(
+          OperatorNames.of(node), workId, node.type().contains("Broadcast"), children);
+    }
+    if (JoinReader.isJoin(node)) {
+      return new JoinReader(node, children, place.lineage()).read(settings);
+    }
+    Optional<Table> target =
+        node.isAny("DataWritingCommandExec", "V2TableWriteExec")
+            ? Writes.targetOf(Writes.commandOf(node))
+            : Optional.empty();
+    return target.isPresent()
+        ? new Write(OperatorNames.of(node), target.get(), children)
+        : OperatorReader.other(node, children, place.lineage());
+  }
+
+  private Node unwrap(SparkObject wrapper, Place place) {
+    if (wrapper.is("AdaptiveSparkPlanExec")) {
+      boolean settled =
+          place.phase() == Plan.Phase.FINAL
+              && wrapper.get("executedPlan").value() != wrapper.get("initialPlan").value();
+      return read(
+          settled ? wrapper.get("executedPlan") : withDynamicPruningDecided(wrapper),
+          place.settled(settled));
+    }
+    if (wrapper.is("ReusedExchangeExec")) {
+      return borrow(wrapper, wrapper.get("child"), place, place.workIds(), place.phase());
+    }
+    if (wrapper.is("CommandResultExec")) {
+      return read(wrapper.get("commandPhysicalPlan"), place);
+    }
+    return read(wrapper.get(wrapper.is("QueryStageExec") ? "plan" : "child"), place);
+  }
+
+  /** The initial plan, after the rule that keeps dynamic pruning or reduces it to true. */
+  private static SparkObject withDynamicPruningDecided(SparkObject adaptive) {
+    SparkObject initial = adaptive.get("initialPlan");
+    if (!initial
+        .get(
+            "containsPattern",
+            SparkObject.module("catalyst.trees.TreePattern").get("DYNAMIC_PRUNING_EXPRESSION"))
+        .as(Boolean.class)) {
+      return initial;
+    }
+    // The rule looks for broadcasts in the current plan, which only in a copy is still the initial.
+    SparkObject unstarted =
+        adaptive.get("executedPlan").value() == initial.value()
+            ? adaptive
+            : adaptive.copy(Map.of());
+    return SparkObject.create("execution.adaptive.PlanAdaptiveDynamicPruningFilters", unstarted)
+        .get("apply", initial);
+  }
+
+  /** Reads a plan whose rows another node hands on under its own column ids. */
+  private Node borrow(
+      SparkObject user, SparkObject original, Place place, WorkIds workIds, Plan.Phase phase) {
+    Set<Long> knownAs = new HashSet<>(Trees.outputIds(user));
+    knownAs.addAll(place.knownAs());
+    Lineage lineage = new Lineage();
+    Node node =
+        read(
+            original,
+            new Place(lineage, workIds, List.of(), knownAs, true, place.settled(), phase));
+    place.lineage().addBorrowed(user.list("output"), original.list("output"), lineage);
+    return node;
+  }
+
+  private Node readCache(SparkObject scan, Place place) {
+    SparkObject relation = scan.get("relation");
+    boolean outer = behindCache;
+    behindCache = true;
+    Node cached =
+        borrow(
+            relation,
+            relation.get("cachedPlan"),
+            place.settled(false),
+            new WorkIds(nextWorkId),
+            Plan.Phase.INITIAL);
+    behindCache = outer;
+    SparkObject builder = relation.get("cacheBuilder");
+    // The statistics that the query was planned with: the cache may have filled since.
+    SparkObject planned = logicalLeaf(scan).orElse(relation);
+    boolean filled =
+        builder.flag("isCachedColumnBuffersLoaded")
+            && !Estimates.bytes(planned)
+                .equals(Scala.bigInteger(relation.get("statsOfPlanToCache").get("sizeInBytes")));
+    Size size =
+        filled
+            ? new Size(Estimates.bytes(planned), Set.of(Size.Basis.MEASURED), null)
+            : Estimates.of(planned, cached);
+    String name =
+        builder
+            .find("tableName")
+            .map(table -> Tables.ofNameOrPath(table.toString().replace("`", "")).name())
+            .orElseGet(() -> String.join("+", cached.tables()));
+    List<Origin> origins =
+        cached.inputs().stream().flatMap(input -> input.origins().stream()).toList();
+    return new CacheRead(
+        OperatorNames.of(scan),
+        name,
+        origins,
+        size,
+        filled,
+        cached,
+        PendingFilter.on(scan, place.filters(), column -> false),
+        readSubqueries(scan, place));
+  }
+
+  private Node readLeaf(SparkObject node, Place place) {
+    List<Node> subqueries = readSubqueries(node, place);
+    SparkObject leaf = logicalLeaf(node).orElse(null);
+    // What a captured execution produced is not hidden: that execution has its own plan.
+    if (!behindCache && (leaf == null || query.producerOf(leaf).isEmpty())) {
+      BlindSpots.behind(node).ifPresent(blindSpots::add);
+    }
+    List<Mention> mentions =
+        leaf == null
+                || OperatorReader.isOneRow(node)
+                || node.isAny("EmptyRelationExec", "UnionLoopExec")
+                || leaf.is("Command")
+            ? List.of()
+            : mentionsOf(node, leaf, place);
+    if (leaf == null || mentions.isEmpty()) {
+      Operator operator = OperatorReader.other(node, subqueries, place.lineage());
+      if (place.settled() && operator.kind() == Operator.Kind.CONSTANT && operator.count() == 0) {
+        blindSpots.add(BlindSpots.EMPTIED);
+      }
+      return operator;
+    }
+    mentions.forEach(mention -> scanned.add(mention.source().id()));
+    place.lineage().addScan(node, mentions.get(0).source());
+    return scans.read(node, leaf, mentions, place.filters(), subqueries);
+  }
+
+  private List<Mention> mentionsOf(SparkObject node, SparkObject leaf, Place place) {
+    boolean local = node.is("LocalTableScanExec");
+    // Empty rows stand for whatever the optimizer removed; others may be a count from metadata.
+    if (local && (!leaf.is("LocalRelation") || node.get("rows").flag("isEmpty"))) {
+      return List.of();
+    }
+    List<Mention> mentions = query.mentionsOf(leaf, place.knownAs(), place.borrowed());
+    return mentions.isEmpty() && !local ? List.of(query.mention(leaf)) : mentions;
+  }
+
+  private static Optional<SparkObject> logicalLeaf(SparkObject scan) {
+    return scan.find("logicalLink").map(link -> Trees.leaves(link).get(0));
+  }
+
+  private List<Node> readSubqueries(SparkObject node, Place place) {
+    List<Node> subqueries = new ArrayList<>();
+    for (SparkObject subquery : node.list("subqueries")) {
+      subqueries.add(
+          read(
+              subquery,
+              new Place(
+                  new Lineage(),
+                  place.workIds(),
+                  List.of(),
+                  place.knownAs(),
+                  place.borrowed(),
+                  place.settled(),
+                  place.phase())));
+    }
+    return subqueries;
+  }
+
+  /** An inlined copy of a CTE ends in a projection that restores its reference's column ids. */
+  private Optional<Set<Long>> cteColumns(List<SparkObject> expressions) {
+    if (!query.hasCopiedCtes()) {
+      return Optional.empty();
+    }
+    Set<Long> ids =
+        expressions.stream()
+            .filter(expression -> expression.is("Alias"))
+            .map(Trees::id)
+            .filter(query::isCopiedCteColumn)
+            .collect(toSet());
+    return ids.isEmpty() ? Optional.empty() : Optional.of(ids);
+  }
+}

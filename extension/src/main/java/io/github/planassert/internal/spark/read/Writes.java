@@ -1,0 +1,91 @@
+package io.github.planassert.internal.spark.read;
+
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Tables;
+import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.plan.Table;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the table that a command writes to. */
+public final class Writes {
+  private Writes() {}
+
+  /** The logical command behind a physical one. */
+  static SparkObject commandOf(SparkObject physical) {
+    return physical.probe("cmd").or(() -> physical.find("logicalLink")).orElse(physical);
+  }
+
+  /** Empty for anything but a command that changes a table's rows. */
+  public static Optional<Table> targetOf(SparkObject command) {
+    if (command.is("InsertIntoHadoopFsRelationCommand")) {
+      return command
+          .find("catalogTable")
+          .map(Tables::ofCatalog)
+          .or(() -> Optional.of(Tables.at(List.of(command.string("outputPath")))));
+    }
+    if (command.isAny("CreateDataSourceTableAsSelectCommand", "InsertIntoHiveTable")) {
+      return Optional.of(Tables.ofCatalog(command.get("table")));
+    }
+    if (command.is("CreateHiveTableAsSelectCommand")) {
+      return Optional.of(Tables.ofCatalog(command.get("tableDesc")));
+    }
+    if (command.isAny("InsertIntoDataSourceDirCommand", "InsertIntoHiveDirCommand")) {
+      return command
+          .get("storage")
+          .find("locationUri")
+          .map(uri -> Tables.at(List.of(uri.as(URI.class).getPath())));
+    }
+    if (command.is("SaveIntoDataSourceCommand")) {
+      SparkObject options = command.get("options");
+      return options
+          .find("get", "path")
+          .map(path -> Tables.at(List.of(path.toString())))
+          .or(() -> options.find("get", "dbtable").map(name -> Tables.ofJdbc(name.toString())))
+          .or(() -> Optional.of(new Table(command.get("dataSource").type(), List.of(), List.of())));
+    }
+    if (command.is("InsertIntoDataSourceCommand")) {
+      return Tables.of(command.get("logicalRelation"));
+    }
+    if (command.is("V2CreateTableAsSelectPlan")) {
+      return Optional.of(
+          Tables.ofIdentifier(
+              command.get("name").get("catalog"), command.get("name").get("identifier")));
+    }
+    if (command.is("V2WriteCommand")) {
+      return firstTable(command.get(command.is("RowLevelWrite") ? "originalTable" : "table"));
+    }
+    if (command.isAny("MergeIntoCommand", "UpdateCommand", "DeleteCommand")) {
+      return firstTable(command.get("target"));
+    }
+    return command.is("DeltaDynamicPartitionOverwriteCommand")
+        ? firstTable(command.get("table"))
+        : ofStream(command);
+  }
+
+  private static Optional<Table> ofStream(SparkObject command) {
+    if (command.isAny("WriteToMicroBatchDataSource", "WriteToDataSourceV2")) {
+      return command
+          .find("relation")
+          .flatMap(Tables::of)
+          .or(() -> command.probe("table").map(Tables::ofConnector));
+    }
+    if (command.is("WriteToMicroBatchDataSourceV1")) {
+      return command
+          .find("catalogTable")
+          .map(Tables::ofCatalog)
+          .or(
+              () ->
+                  command
+                      .get("writeOptions")
+                      .find("get", "path")
+                      .map(path -> Tables.at(List.of(path.toString()))));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Table> firstTable(SparkObject plan) {
+    return Tables.of(Trees.leaves(plan).get(0));
+  }
+}

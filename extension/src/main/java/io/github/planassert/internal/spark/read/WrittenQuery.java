@@ -1,0 +1,334 @@
+package io.github.planassert.internal.spark.read;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Tables;
+import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.read.Expressions.Reference;
+import io.github.planassert.plan.Origin;
+import io.github.planassert.plan.Query;
+import io.github.planassert.plan.Source;
+import io.github.planassert.plan.Table;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The query as it was written, read from the analyzed plan. View names, aliases and hints are gone
+ * from the physical plan, so its scans are traced back to here by column ids.
+ */
+final class WrittenQuery {
+  /**
+   * A leaf of the analyzed plan.
+   *
+   * @param ids the column ids that identify it; for a copied CTE, those of the reference to it
+   * @param ancestors the analyzed nodes that it lies under, and itself
+   */
+  record Mention(
+      Source source,
+      SparkObject leaf,
+      boolean inMemory,
+      boolean copied,
+      Set<Long> ids,
+      Path ancestors) {}
+
+  /** The way down from the root, innermost first. */
+  record Path(SparkObject node, int occurrence, @Nullable Path parent) {
+    Stream<Path> upwards() {
+      return Stream.iterate(this, Objects::nonNull, Path::parent);
+    }
+  }
+
+  private final List<Mention> mentions = new ArrayList<>();
+  private final Map<Long, Mention> mentionsById = new HashMap<>();
+  private final Map<Long, SparkObject> definitions = new HashMap<>();
+  private final Map<Long, List<Long>> sameColumns = new HashMap<>();
+  private final Map<Long, SparkObject> ctes = new HashMap<>();
+  private final Set<Long> copiedCteIds = new HashSet<>();
+  private final List<Reference> notNullChecks = new ArrayList<>();
+  private final Set<String> notNullColumns = new HashSet<>();
+  private final WrittenHints hints;
+  private final List<SparkObject> producers;
+  private int occurrences;
+  private int joins;
+
+  WrittenQuery(SparkSession session, List<SparkObject> analyzedPlans, List<SparkObject> producers) {
+    this.producers = producers;
+    hints = new WrittenHints(session);
+    analyzedPlans.forEach(plan -> visit(plan, null, Set.of()));
+    notNullChecks.forEach(check -> traceNotNull(check, new HashSet<>()));
+  }
+
+  Query toModel(int caches, List<String> declaredTables) {
+    return new Query(
+        mentions.stream().map(Mention::source).toList(),
+        hints.all(),
+        joins,
+        caches,
+        declaredTables);
+  }
+
+  List<Mention> mentions() {
+    return mentions;
+  }
+
+  /** The captured execution whose rows a leaf reads as an RDD. */
+  Optional<SparkObject> producerOf(SparkObject leaf) {
+    if (!leaf.is("LogicalRDD") || producers.isEmpty()) {
+      return Optional.empty();
+    }
+    // By columns, since a checkpoint cuts the RDD's lineage and a self-join renews the ids.
+    return producers.stream()
+        .filter(
+            producer -> {
+              SparkObject analyzed = producer.get("analyzed");
+              return Trees.leaves(analyzed).stream()
+                      .noneMatch(
+                          own ->
+                              own.is("LogicalRDD")
+                                  && own.get("rdd").value() == leaf.get("rdd").value())
+                  && analyzed
+                      .get("schema")
+                      .string("catalogString")
+                      .equals(leaf.get("schema").string("catalogString"));
+            })
+        .findFirst();
+  }
+
+  /** Whether the query itself, rather than the optimizer, checks this column for null. */
+  boolean checksNotNull(Origin origin, String column) {
+    return origin.candidates().stream().allMatch(id -> notNullColumns.contains(id + " " + column));
+  }
+
+  /** Whether the id is a column of a reference to a CTE whose copy has ids of its own. */
+  boolean isCopiedCteColumn(long id) {
+    return copiedCteIds.contains(id);
+  }
+
+  boolean hasCopiedCtes() {
+    return !copiedCteIds.isEmpty();
+  }
+
+  /**
+   * The mentions that a leaf of the optimized plan can stand for.
+   *
+   * @param context the ids by which the plan above knows these rows
+   * @param borrowed whether the leaf is reached through reuse or a cache, so that its own ids are
+   *     those of another mention
+   */
+  List<Mention> mentionsOf(SparkObject leaf, Set<Long> context, boolean borrowed) {
+    Optional<Table> table = Tables.of(leaf);
+    Predicate<Mention> sameTable =
+        mention ->
+            table.isPresent()
+                ? !mention.inMemory()
+                    && mention.source().table().fullName().equals(table.get().fullName())
+                : mention.inMemory();
+    if (!borrowed) {
+      Set<Long> ids =
+          Trees.outputIds(leaf.is("DataSourceV2ScanRelation") ? leaf.get("relation") : leaf);
+      List<Mention> direct =
+          withOrigins(ids).stream()
+              .map(mentionsById::get)
+              .filter(Objects::nonNull)
+              .distinct()
+              .toList();
+      if (!direct.isEmpty()) {
+        return direct.stream().filter(mention -> table.isPresent() || mention.inMemory()).toList();
+      }
+    }
+    List<Mention> same = mentions.stream().filter(sameTable).toList();
+    Set<Long> related = withOrigins(context);
+    List<Mention> nearby =
+        same.stream().filter(mention -> !Collections.disjoint(mention.ids(), related)).toList();
+    List<Mention> copies = same.stream().filter(Mention::copied).toList();
+    return !nearby.isEmpty() ? nearby : borrowed || copies.isEmpty() ? same : copies;
+  }
+
+  /** Adds a table that only the optimized plan reads, such as one behind a folded command. */
+  Mention mention(SparkObject leaf) {
+    return addMention(new Path(leaf, occurrences++, null), Set.of());
+  }
+
+  /** The ids, and those of all the columns that they are computed from. */
+  private Set<Long> withOrigins(Set<Long> ids) {
+    Set<Long> all = new LinkedHashSet<>(ids);
+    Deque<Long> rest = new ArrayDeque<>(ids);
+    while (!rest.isEmpty()) {
+      SparkObject definition = definitions.get(rest.remove());
+      if (definition != null) {
+        Expressions.references(definition).stream()
+            .map(Reference::id)
+            .filter(all::add)
+            .forEach(rest::add);
+      }
+    }
+    return all;
+  }
+
+  private void visit(SparkObject node, @Nullable Path above, Set<Long> copyIds) {
+    Path path = new Path(node, occurrences++, above);
+    int firstMention = mentions.size();
+    if (node.is("WithCTE")) {
+      node.list("cteDefs").forEach(cte -> ctes.put(cte.number("id"), cte.get("child")));
+      visit(node.get("plan"), path, copyIds);
+    } else if (node.is("CTERelationRef")) {
+      visitCte(node, path, copyIds);
+    } else if (node.is("LeafNode")) {
+      if (!node.isAny("OneRowRelation", "UnionLoopRef", "Command")) {
+        addMention(path, copyIds);
+      }
+    } else {
+      List<SparkObject> children = Trees.children(node);
+      children.forEach(child -> visit(child, path, copyIds));
+      hints.collect(
+          node,
+          () ->
+              mentions.subList(firstMention, mentions.size()).stream()
+                  .map(Mention::source)
+                  .toList());
+      joins += node.is("Join") ? 1 : 0;
+      if (node.is("Union")) {
+        children.forEach(child -> link(node, child));
+      }
+      node.list("expressions").forEach(expression -> visitExpression(node, expression, copyIds));
+    }
+  }
+
+  private void visitCte(SparkObject reference, Path path, Set<Long> copyIds) {
+    SparkObject body = ctes.get(reference.number("cteId"));
+    if (body == null) {
+      return;
+    }
+    link(reference, body);
+    Set<Long> ids = Trees.outputIds(reference);
+    if (ids.equals(Trees.outputIds(body))) {
+      visit(body, path, copyIds);
+    } else {
+      // The optimizer inlines this reference with new ids. Only the reference's own ids survive.
+      copiedCteIds.addAll(ids);
+      visit(body, path, copyIds.isEmpty() ? ids : copyIds);
+    }
+  }
+
+  private void visitExpression(SparkObject node, SparkObject expression, Set<Long> copyIds) {
+    if (expression.is("Alias")) {
+      definitions.put(Trees.id(expression), expression.get("child"));
+    }
+    if (expression.is("Attribute")) {
+      return;
+    }
+    boolean filters = node.isAny("Filter", "Join");
+    for (SparkObject part : Trees.flatten(expression)) {
+      if (part.is("SubqueryExpression")) {
+        // A subquery's tables are not part of the views and aliases around it.
+        visit(part.get("plan"), null, copyIds);
+      } else if (filters && part.isAny("IsNotNull", "IsNull", "AtLeastNNonNulls")) {
+        Trees.children(part)
+            .forEach(operand -> Expressions.asReference(operand).ifPresent(notNullChecks::add));
+      }
+    }
+  }
+
+  /** Records that each output column of one plan holds the values of the other's. */
+  private void link(SparkObject outer, SparkObject inner) {
+    List<SparkObject> outerColumns = outer.list("output");
+    List<SparkObject> innerColumns = inner.list("output");
+    for (int i = 0; i < outerColumns.size(); i++) {
+      sameColumns
+          .computeIfAbsent(Trees.id(outerColumns.get(i)), id -> new ArrayList<>())
+          .add(Trees.id(innerColumns.get(i)));
+    }
+  }
+
+  private void traceNotNull(Reference check, Set<Long> seen) {
+    if (!seen.add(check.id())) {
+      return;
+    }
+    for (Mention mention : mentions) {
+      for (SparkObject column : mention.leaf().list("output")) {
+        if (Trees.id(column) == check.id()) {
+          notNullColumns.add(
+              mention.source().id()
+                  + " "
+                  + new Reference(check.id(), column.string("name"), check.fields()).path());
+        }
+      }
+    }
+    Optional.ofNullable(definitions.get(check.id()))
+        .flatMap(Expressions::asReference)
+        .ifPresent(renamed -> traceNotNull(renamed.with(check.fields()), seen));
+    sameColumns
+        .getOrDefault(check.id(), List.of())
+        .forEach(id -> traceNotNull(new Reference(id, check.name(), check.fields()), seen));
+  }
+
+  private Mention addMention(Path path, Set<Long> copyIds) {
+    SparkObject leaf = path.node();
+    List<Source.Alias> aliases =
+        path.upwards()
+            .filter(step -> step.node().is("SubqueryAlias"))
+            .map(
+                step ->
+                    new Source.Alias(
+                        String.join(".", Trees.aliasParts(step.node())), step.occurrence()))
+            .filter(alias -> !alias.name().startsWith("__auto_generated"))
+            .toList();
+    Optional<Table> stored = Tables.of(leaf);
+    Table table =
+        stored
+            .or(() -> producerOf(leaf).flatMap(WrittenQuery::onlyTableOf))
+            .orElseGet(() -> new Table(nameOfRows(path, aliases), List.of(), List.of()));
+    boolean copied = !copyIds.isEmpty();
+    Mention mention =
+        new Mention(
+            new Source(mentions.size(), table, aliases),
+            leaf,
+            stored.isEmpty(),
+            copied,
+            copied ? copyIds : Trees.outputIds(leaf),
+            path);
+    mentions.add(mention);
+    if (!copied) {
+      mention.ids().forEach(id -> mentionsById.putIfAbsent(id, mention));
+    }
+    return mention;
+  }
+
+  private static Optional<Table> onlyTableOf(SparkObject execution) {
+    List<SparkObject> leaves = Trees.leaves(execution.get("analyzed"));
+    return leaves.size() == 1 ? Tables.of(leaves.get(0)) : Optional.empty();
+  }
+
+  /** Rows in memory go by their view name or alias, unless that covers other tables too. */
+  private static String nameOfRows(Path path, List<Source.Alias> aliases) {
+    boolean alone =
+        path.upwards()
+            .skip(1)
+            .takeWhile(step -> !step.node().is("SubqueryAlias"))
+            .allMatch(step -> step.node().is("UnaryNode"));
+    if (alone && !aliases.isEmpty()) {
+      return aliases.get(0).name();
+    }
+    SparkObject leaf = path.node();
+    return (leaf.is("Range") ? "range" : "rows")
+        + leaf.list("output").stream()
+            .limit(3)
+            .map(column -> column.string("name"))
+            .collect(joining(", ", "(", ")"));
+  }
+}

@@ -1,0 +1,222 @@
+package io.github.planassert.internal.spark.session;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import io.github.planassert.internal.spark.Scala;
+import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Tables;
+import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.sizes.Mark;
+import io.github.planassert.plan.Table;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a new session its own copy of the tables, views and caches of its parent. */
+final class Fixtures {
+
+  private final FixtureFiles files;
+  private final Path folder;
+  private final SparkSession session;
+
+  Fixtures(@Nullable Path parentFolder, Path folder, SparkSession session) {
+    this.files = new FixtureFiles(parentFolder, folder);
+    this.folder = folder;
+    this.session = session;
+  }
+
+  void copyFrom(@Nullable SparkSession parent) {
+    moveIcebergWarehouses();
+    if (parent == null) {
+      return;
+    }
+    Sessions.active(
+        session,
+        () -> {
+          SparkObject parentState = Sessions.sharedState(parent);
+          if (parentState.field("externalCatalog").isPresent()) {
+            copyCatalog(
+                parentState.get("externalCatalog"),
+                Sessions.sharedState(session).get("externalCatalog"));
+          }
+          copyCurrentNamespace(parent);
+          rebindTemporaryViews();
+          parentState.field("globalTempViewManager").ifPresent(this::copyGlobalViews);
+          copyCaches(parent);
+          return session;
+        });
+  }
+
+  /** A catalog that is nothing but a folder gets one for each session. */
+  private void moveIcebergWarehouses() {
+    Map<String, String> settings = Sessions.settings(session);
+    settings.forEach(
+        (key, type) -> {
+          if (key.startsWith("spark.sql.catalog.")
+              && key.endsWith(".type")
+              && type.equalsIgnoreCase("hadoop")) {
+            String catalog = key.substring(0, key.length() - ".type".length());
+            String given = settings.get(catalog + ".warehouse");
+            URI own =
+                given == null
+                    ? folder.resolve(catalog).toUri()
+                    : files.copy(new org.apache.hadoop.fs.Path(given).toUri());
+            Sessions.conf(session)
+                .setConfString(
+                    catalog + ".warehouse", new org.apache.hadoop.fs.Path(own).toString());
+          }
+        });
+  }
+
+  private void copyCatalog(SparkObject from, SparkObject to) {
+    for (SparkObject name : from.list("listDatabases")) {
+      SparkObject database = from.get("getDatabase", name);
+      to.run(
+          "createDatabase",
+          database.copy(
+              Map.of("locationUri", files.copy(database.get("locationUri").as(URI.class)))),
+          true);
+      for (SparkObject tableName : from.list("listTables", name)) {
+        SparkObject table = from.get("getTable", name, tableName);
+        to.run("createTable", relocated(table), false);
+        List<SparkObject> partitions =
+            table.list("partitionColumnNames").isEmpty()
+                ? List.of()
+                : from.list("listPartitions", name, tableName, Scala.none());
+        if (!partitions.isEmpty()) {
+          to.run(
+              "createPartitions",
+              name,
+              tableName,
+              partitions.stream().map(this::relocated).toList(),
+              false);
+        }
+      }
+      from.list("listFunctions", name, "*")
+          .forEach(
+              function -> to.run("createFunction", name, from.get("getFunction", name, function)));
+    }
+  }
+
+  private SparkObject relocated(SparkObject tableOrPartition) {
+    SparkObject storage = tableOrPartition.get("storage");
+    return storage
+        .find("locationUri")
+        .map(
+            location ->
+                tableOrPartition.copy(
+                    Map.of(
+                        "storage",
+                        storage.copy(
+                            Map.of(
+                                "locationUri", Scala.option(files.copy(location.as(URI.class))))))))
+        .orElse(tableOrPartition);
+  }
+
+  /** Spark carries over the current database, but not the current catalog. */
+  private void copyCurrentNamespace(SparkSession parent) {
+    SparkObject from = Sessions.state(parent).get("catalogManager");
+    SparkObject to = Sessions.state(session).get("catalogManager");
+    String catalog = from.get("currentCatalog").string("name");
+    if (!catalog.equals("spark_catalog")) {
+      to.run("setCurrentCatalog", catalog);
+      to.run("setCurrentNamespace", from.get("currentNamespace"));
+    }
+  }
+
+  private void rebindTemporaryViews() {
+    SparkObject catalog = Sessions.state(session).get("catalog");
+    for (SparkObject name : catalog.list("getTempViewNames")) {
+      catalog.run("createTempView", name, rebindView(catalog.get("getRawTempView", name)), true);
+    }
+  }
+
+  private void copyGlobalViews(SparkObject from) {
+    SparkObject to = Sessions.sharedState(session).get("globalTempViewManager");
+    from.list("listViewNames", "*")
+        .forEach(name -> to.run("create", name, rebindView(from.get("get", name)), true));
+  }
+
+  /** Without its caches, a test would see other plans than the class that it belongs to. */
+  private void copyCaches(SparkSession parent) {
+    List<SparkObject> oldestFirst = new ArrayList<>(Sessions.caches(parent));
+    Collections.reverse(oldestFirst);
+    for (SparkObject cache : oldestFirst) {
+      SparkObject builder = cache.get("cachedRepresentation").get("cacheBuilder");
+      SparkObject rows =
+          SparkObject.module(SparkObject.classic("Dataset"))
+              .get("ofRows", session, rebind(cache.get("plan")));
+      Sessions.sharedState(session)
+          .get("cacheManager")
+          .run(
+              "cacheQuery",
+              rows,
+              Scala.option(builder.find("tableName").orElse(null)),
+              builder.get("storageLevel"));
+      if (!parent.sparkContext().isStopped() && builder.flag("isCachedColumnBuffersLoaded")) {
+        rows.run("count");
+      }
+    }
+  }
+
+  /** A view made from a Dataset holds a plan, which reads the parent's files in its session. */
+  private SparkObject rebindView(SparkObject view) {
+    return view.find("plan")
+        .map(plan -> view.copy(Map.of("plan", Scala.option(rebind(plan)))))
+        .orElse(view);
+  }
+
+  private SparkObject rebind(SparkObject plan) {
+    return Trees.rewrite(
+        plan,
+        node -> {
+          Table table =
+              node.is("LeafNode") && !node.flag("isStreaming")
+                  ? Tables.of(node).orElse(null)
+                  : null;
+          if (table == null) {
+            return node;
+          }
+          if (table.identifier().size() > 1
+              && !node.probe("relation")
+                  .filter(relation -> relation.is("JDBCRelation"))
+                  .isPresent()) {
+            return reread(node, table.identifier());
+          }
+          SparkObject relation =
+              node.probe("relation").filter(found -> found.is("HadoopFsRelation")).orElse(null);
+          return relation == null
+              ? node
+              : node.copy(Map.of("relation", relation.copy(Map.of("sparkSession", session))));
+        });
+  }
+
+  /** The same table from this session's catalog, under the column ids that the plan refers to. */
+  private SparkObject reread(SparkObject leaf, List<String> identifier) {
+    String name =
+        identifier.stream().map(part -> "`" + part.replace("`", "``") + "`").collect(joining("."));
+    if (!session.catalog().tableExists(name)) {
+      return leaf;
+    }
+    SparkObject own = Trees.leaves(Sessions.execution(session.table(name)).get("analyzed")).get(0);
+    if (leaf.is("DataSourceV2Relation") && own.is("DataSourceV2Relation")) {
+      return leaf.copy(
+          Map.of(
+              "table",
+              own.get("table"),
+              "catalog",
+              Scala.option(own.find("catalog").orElse(null))));
+    }
+    List<String> columns =
+        own.is("HiveTableRelation") ? List.of("dataCols", "partitionCols") : List.of("output");
+    SparkObject renumbered = own.copy(columns.stream().collect(toMap(part -> part, leaf::list)));
+    return Mark.carryOver(leaf, renumbered);
+  }
+}

@@ -1,0 +1,79 @@
+package io.github.planassert.internal.spark.session;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import io.github.planassert.internal.spark.SparkVersion;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import net.bytebuddy.agent.ByteBuddyAgent;
+import org.apache.spark.SparkContext;
+
+/** Makes a plain JVM fit to run Spark. */
+final class JvmSetup {
+  /** The packages of {@code java.base} that Spark's own launcher opens. */
+  private static final List<String> PACKAGES =
+      List.of(
+          "java.lang",
+          "java.lang.invoke",
+          "java.lang.reflect",
+          "java.io",
+          "java.net",
+          "java.nio",
+          "java.util",
+          "java.util.concurrent",
+          "java.util.concurrent.atomic",
+          "jdk.internal.ref",
+          "sun.nio.ch",
+          "sun.nio.cs",
+          "sun.security.action",
+          "sun.util.calendar");
+
+  /** Without these Spark 3.5 does not start, and no Spark collects a date or uses Kryo. */
+  private static final List<String> ESSENTIAL =
+      List.of("java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar");
+
+  private JvmSetup() {}
+
+  /** Must precede Spark's first start: Spark 3.5 never recovers from one that failed. */
+  static synchronized void prepare() {
+    requireSupportedJava(Runtime.version().feature());
+    openPackages();
+  }
+
+  static void requireSupportedJava(int java) {
+    if (java >= 23 && !SparkVersion.isAtLeast(4, 2)) {
+      throw new IllegalStateException(
+          "Spark "
+              + SparkVersion.text()
+              + " cannot run on Java "
+              + java
+              + ": its Hadoop calls Subject.getSubject, which Java no longer supports. Run the tests on Java 17"
+              + (SparkVersion.isAtLeast(4, 0) ? " or 21" : "")
+              + ", or use Spark 4.2 or later.");
+    }
+  }
+
+  private static void openPackages() {
+    Module base = Object.class.getModule();
+    Module spark = SparkContext.class.getModule();
+    if (ESSENTIAL.stream().allMatch(name -> base.isOpen(name, spark))) {
+      return;
+    }
+    Map<String, Set<Module>> opens =
+        PACKAGES.stream()
+            .filter(base.getPackages()::contains)
+            .collect(toMap(name -> name, name -> Set.of(spark)));
+    try {
+      ByteBuddyAgent.install().redefineModule(base, Set.of(), Map.of(), opens, Set.of(), Map.of());
+    } catch (IllegalStateException attachForbidden) {
+      throw new IllegalStateException(
+          "Spark needs packages of the JDK that are closed, and this JVM does not let planassert attach an agent to open them. Add these flags to the test JVM (Maven: argLine, Gradle: jvmArgs):\n"
+              + ESSENTIAL.stream()
+                  .map(name -> "  --add-opens=java.base/" + name + "=ALL-UNNAMED")
+                  .collect(joining("\n")),
+          attachForbidden);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.github.planassert.internal.spark.session;
+
+import io.github.planassert.internal.spark.SparkObject;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Knows which settings Spark accepts, and which of them need a new context. */
+public final class SparkSettings {
+  static final String WAREHOUSE = "spark.sql.warehouse.dir";
+  static final String EXTENSIONS = "spark.sql.extensions";
+
+  /**
+   * An application's settings code names its cluster and its storage, which a test must not use.
+   */
+  private static final Set<String> DEPLOYMENT =
+      Set.of("spark.master", "spark.app.name", "spark.submit.deployMode", WAREHOUSE);
+
+  private SparkSettings() {}
+
+  /** What an application's own settings code sets, less where it runs. */
+  public static Map<String, String> collect(Consumer<SparkConf> code) {
+    SparkConf conf = new SparkConf(false);
+    code.accept(conf);
+    Map<String, String> settings = new TreeMap<>();
+    SparkObject.of(conf)
+        .get("getAll")
+        .entries()
+        .forEach((key, value) -> settings.put(key, value.toString()));
+    settings.keySet().removeAll(DEPLOYMENT);
+    return settings;
+  }
+
+  /** Refuses a value that Spark would refuse, and a misspelt key, which Spark would ignore. */
+  public static void validate(String key, String value) {
+    if (key.equals("spark.master")) {
+      throw new IllegalArgumentException(
+          "All tests share one master. Name it with the JUnit configuration parameter planassert.master.");
+    }
+    if (key.equals(WAREHOUSE)) {
+      throw new IllegalArgumentException(
+          "Each test gets a temporary warehouse of its own, so this setting cannot be used.");
+    }
+    if (!key.toLowerCase(Locale.ROOT).startsWith("spark.sql.")) {
+      return;
+    }
+    SQLConf conf = new SQLConf();
+    conf.setConfString(key, value);
+    SparkObject entries = SparkObject.module("internal.SQLConf");
+    if (!entries.get("containsConfigKey", key).as(Boolean.class)) {
+      LevenshteinDistance distance = new LevenshteinDistance(2);
+      for (SparkObject entry : entries.list("getConfigEntries")) {
+        if (distance.apply(
+                key.toLowerCase(Locale.ROOT), entry.string("key").toLowerCase(Locale.ROOT))
+            >= 0) {
+          throw new IllegalArgumentException(
+              "Spark has no such setting, and would ignore it. Did you mean "
+                  + entry.string("key")
+                  + "?");
+        }
+      }
+    }
+  }
+
+  /** Whether the setting says where a session lives, and so differs between any two. */
+  static boolean isPlace(String key) {
+    return key.equals(WAREHOUSE)
+        || key.matches(
+            "spark\\.sql\\.catalog\\..*\\.warehouse|(spark\\.hadoop\\.)?(hive|javax\\.jdo)\\..*");
+  }
+
+  /** Those of the settings that Spark reads only when a context starts. */
+  static Map<String, String> forContext(Map<String, String> settings) {
+    Map<String, String> fixed = new TreeMap<>(settings);
+    fixed
+        .keySet()
+        .removeIf(
+            key ->
+                key.equals(EXTENSIONS)
+                    || key.startsWith("spark.databricks.")
+                    || (key.startsWith("spark.sql.") && !SQLConf.isStaticConfigKey(key)));
+    return fixed;
+  }
+}

@@ -1,0 +1,110 @@
+package io.github.planassert.internal.spark.session;
+
+import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.SparkObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Lexer;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * A file of SQL statements.
+ *
+ * @param name as the test wrote it, for errors
+ */
+public record SqlScript(String name, String text) {
+  private record Statement(int line, String sql) {}
+
+  /** Runs every statement, and returns the Dataset of the last. */
+  public Dataset<Row> run(SparkSession session) {
+    List<Dataset<Row>> results =
+        statements(session).stream()
+            .map(statement -> at(statement, () -> session.sql(statement.sql())))
+            .toList();
+    return results.get(results.size() - 1);
+  }
+
+  private Dataset<Row> at(Statement statement, Supplier<Dataset<Row>> work) {
+    try {
+      return work.get();
+    } catch (Exception e) {
+      int offset =
+          SparkObject.of(e).probe("line").map(line -> line.as(Integer.class) - 1).orElse(0);
+      throw new IllegalArgumentException(
+          name
+              + ", line "
+              + (statement.line() + offset)
+              + ": "
+              + String.valueOf(Winutils.explain(e).getMessage()).strip(),
+          e);
+    }
+  }
+
+  /** Splits with Spark's own lexer, which knows its strings, comments and quoted names. */
+  private List<Statement> statements(SparkSession session) {
+    CharStream source = CharStreams.fromString(text);
+    Lexer lexer =
+        SparkObject.create(
+                "catalyst.parser.SqlBaseLexer",
+                SparkObject.create(
+                    "catalyst.parser.UpperCaseCharStream", CharStreams.fromString(text)))
+            .as(Lexer.class);
+    lexer.removeErrorListeners();
+    List<Statement> statements = new ArrayList<>();
+    Token first = null;
+    int end = -1;
+    for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
+      if (SparkObject.of(lexer)
+          .field("has_unclosed_bracketed_comment")
+          .orElseThrow()
+          .as(Boolean.class)) {
+        throw new IllegalArgumentException(
+            name + ", line " + token.getLine() + ": this comment is never closed. End it with */.");
+      }
+      if (token.getChannel() != Token.DEFAULT_CHANNEL
+          || (first == null && token.getText().equals(";"))) {
+        continue;
+      }
+      if (first != null
+          && token.getText().equals(";")
+          && isWhole(session, source.getText(Interval.of(first.getStartIndex(), end)))) {
+        statements.add(
+            new Statement(
+                first.getLine(), source.getText(Interval.of(first.getStartIndex(), end))));
+        first = null;
+      } else {
+        first = first == null ? token : first;
+        end = token.getStopIndex();
+      }
+    }
+    if (first != null) {
+      statements.add(
+          new Statement(first.getLine(), source.getText(Interval.of(first.getStartIndex(), end))));
+    }
+    if (statements.isEmpty()) {
+      throw new IllegalArgumentException(
+          name + " holds no SQL statement. Add one, or delete the file.");
+    }
+    return statements;
+  }
+
+  /** A {@code BEGIN ... END} block holds semicolons of its own. */
+  private static boolean isWhole(SparkSession session, String sql) {
+    if (!sql.regionMatches(true, 0, "BEGIN", 0, "BEGIN".length())) {
+      return true;
+    }
+    try {
+      Sessions.state(session).get("sqlParser").run("parsePlan", sql);
+      return true;
+    } catch (Exception unfinished) {
+      return false;
+    }
+  }
+}

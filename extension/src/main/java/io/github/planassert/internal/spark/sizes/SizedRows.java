@@ -1,0 +1,89 @@
+package io.github.planassert.internal.spark.sizes;
+
+import io.github.planassert.internal.spark.Scala;
+import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Tables;
+import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.plan.PlannerSettings;
+import java.util.Map;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SQLContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.sources.TableScan;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows in memory, dressed as a table. Left as they are, the optimizer would evaluate filters into
+ * them, and remove any join with an empty fixture.
+ */
+public final class SizedRows extends BaseRelation implements TableScan {
+  private final SparkSession session;
+  private final SparkObject plan;
+
+  private SizedRows(SparkSession session, SparkObject plan) {
+    this.session = session;
+    this.plan = plan;
+  }
+
+  static SparkObject relation(SparkSession session, SparkObject plan) {
+    return SparkObject.module("execution.datasources.LogicalRelation")
+        .get("apply", new SizedRows(session, plan), false)
+        .copy(Map.of("output", plan.list("output")));
+  }
+
+  /** Whether the rows come from a query on stored tables, whose operators are now out of sight. */
+  public boolean hidesWork() {
+    return Trees.allLeaves(plan).stream()
+        .anyMatch(leaf -> Tables.of(leaf).isPresent() || Mark.on(leaf).isPresent());
+  }
+
+  @Override
+  public SQLContext sqlContext() {
+    return session.sqlContext();
+  }
+
+  @Override
+  public StructType schema() {
+    return plan.get("schema").as(StructType.class);
+  }
+
+  @Override
+  public boolean needConversion() {
+    return false;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public RDD<Row> buildScan() {
+    // Spark calls this while planning, and an adaptive plan would run its shuffles at once.
+    SQLConf conf = Sessions.conf(session).clone();
+    conf.setConfString(PlannerSettings.Feature.ADAPTIVE.key(), "false");
+    return SparkObject.module("internal.SQLConf")
+        .get(
+            "withExistingConf",
+            conf,
+            Scala.block(() -> Sessions.plan(session, plan).get("toRdd").value()))
+        .as(RDD.class);
+  }
+
+  // Exchange reuse and the cache recognize a table by equality.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SizedRows rows && plan.get("sameResult", rows.plan).as(Boolean.class);
+  }
+
+  @Override
+  public int hashCode() {
+    return (int) plan.number("semanticHash");
+  }
+
+  @Override
+  public String toString() {
+    return "rows at a declared size";
+  }
+}

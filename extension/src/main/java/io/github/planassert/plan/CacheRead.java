@@ -1,0 +1,31 @@
+package io.github.planassert.plan;
+
+import java.util.List;
+
+/**
+ * A read of cached rows.
+ *
+ * @param cachedPlan the plan that fills the cache, which is not work of the query that reads it
+ * @param filled whether it has been filled, after which Spark plans with its measured size
+ */
+public record CacheRead(
+    String operator,
+    String name,
+    List<Origin> origins,
+    Size size,
+    boolean filled,
+    Node cachedPlan,
+    List<BlockedFilter> blockedFilters,
+    List<Node> children)
+    implements Input {
+  public CacheRead {
+    origins = List.copyOf(origins);
+    blockedFilters = List.copyOf(blockedFilters);
+    children = List.copyOf(children);
+  }
+
+  @Override
+  public String describe() {
+    return "Cache read " + name;
+  }
+}

@@ -1,0 +1,14 @@
+package io.github.planassert.plan;
+
+import java.util.List;
+
+/**
+ * A filter that reached a scan.
+ *
+ * @param inferred whether it is a not-null check that Spark added by itself
+ */
+public record Filter(List<String> columns, boolean inferred) {
+  public Filter {
+    columns = List.copyOf(columns);
+  }
+}

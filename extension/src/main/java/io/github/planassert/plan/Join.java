@@ -1,0 +1,100 @@
+package io.github.planassert.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join, and the facts from which Spark chose its strategy.
+ *
+ * @param buildSide the side held in memory, or null if the strategy builds none
+ * @param condition the part of the condition that is no equality key, or null
+ * @param skewHandled whether adaptive execution split a skewed partition
+ */
+public record Join(
+    String operator,
+    JoinStrategy strategy,
+    JoinType type,
+    JoinSide left,
+    JoinSide right,
+    @Nullable Side buildSide,
+    @Nullable Key condition,
+    Decider decidedBy,
+    boolean skewHandled,
+    List<Node> children)
+    implements Node {
+  /** What settled a join's strategy. */
+  public enum Decider {
+    HINT,
+    /** The estimates and the threshold. */
+    SIZE,
+    /** {@code NOT IN} must see all of its subquery, so Spark broadcasts it at any size. */
+    NOT_IN,
+    /** No other strategy can run the join, so Spark broadcasts a side at any size. */
+    LAST_RESORT,
+    /** Adaptive execution replaced the planned strategy after measuring a shuffle. */
+    ADAPTIVE
+  }
+
+  public Join {
+    children = List.copyOf(children);
+  }
+
+  public JoinSide side(Side side) {
+    return side == Side.LEFT ? left : right;
+  }
+
+  /** The side held in memory. */
+  public Optional<JoinSide> built() {
+    return Optional.ofNullable(buildSide).map(this::side);
+  }
+
+  /** The side sent to every executor. */
+  public Optional<JoinSide> broadcastSide() {
+    return built().filter(side -> strategy.broadcasts());
+  }
+
+  public boolean hasEqualityKeys() {
+    return !left.keys().isEmpty();
+  }
+
+  /** The columns of both sides' keys; for a join without keys, those of its condition. */
+  public List<Column> keyColumns() {
+    if (!hasEqualityKeys()) {
+      return condition == null ? List.of() : condition.columns();
+    }
+    return Stream.concat(left.keys().stream(), right.keys().stream())
+        .flatMap(key -> key.columns().stream())
+        .toList();
+  }
+
+  /** Whether the side has a hint, and the join is what that hint asks for. */
+  public boolean followsHintOn(Side side) {
+    JoinHint hint = side(side).hint();
+    return hint != null && hint.isMetBy(strategy, buildSide == side);
+  }
+
+  /** The join's name in messages, such as {@code orders with countries}. */
+  public String name() {
+    return left.name() + " with " + right.name();
+  }
+
+  @Override
+  public String describe() {
+    List<String> terms = new ArrayList<>();
+    for (int i = 0; i < Math.min(left.keys().size(), right.keys().size()); i++) {
+      terms.add(left.keys().get(i).qualified() + " = " + right.keys().get(i).qualified());
+    }
+    if (condition != null) {
+      terms.add(condition.text());
+    }
+    return operator
+        + " "
+        + type.label()
+        + (buildSide == null ? "" : " building " + buildSide.label())
+        + (terms.isEmpty() ? "" : " on " + String.join(" AND ", terms))
+        + (skewHandled ? " (skew split)" : "");
+  }
+}

@@ -1,0 +1,19 @@
+package io.github.planassert.plan;
+
+import java.util.List;
+
+/**
+ * What the query said before the optimizer rewrote it.
+ *
+ * @param joins how many joins it wrote out
+ * @param caches how many Datasets its session had cached
+ * @param declaredTables the tables that the test declared a size for, as it named them
+ */
+public record Query(
+    List<Source> sources, List<Hint> hints, int joins, int caches, List<String> declaredTables) {
+  public Query {
+    sources = List.copyOf(sources);
+    hints = List.copyOf(hints);
+    declaredTables = List.copyOf(declaredTables);
+  }
+}

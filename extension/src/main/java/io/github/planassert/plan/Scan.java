@@ -1,0 +1,124 @@
+package io.github.planassert.plan;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read of a table, of files or of rows in memory.
+ *
+ * @param format such as {@code parquet}, {@code delta}, {@code iceberg}, {@code jdbc} or {@link
+ *     #IN_MEMORY}
+ * @param fileBytes what the files add up to, if the size does not come from them; or null
+ */
+public record Scan(
+    String operator,
+    Table table,
+    Origin origin,
+    String format,
+    Size size,
+    @Nullable Long fileBytes,
+    Columns columns,
+    Filters filters,
+    Layout layout,
+    List<Node> children)
+    implements Input {
+  /** The format of rows that the program made itself. */
+  public static final String IN_MEMORY = "in-memory";
+
+  /**
+   * The columns of a scan, each nested field by its own dotted path.
+   *
+   * @param all those of the table
+   * @param read those taken from the data; partition values are not
+   */
+  public record Columns(List<String> all, List<String> read) {
+    public Columns {
+      all = List.copyOf(all);
+      read = List.copyOf(read);
+    }
+  }
+
+  /**
+   * What became of the query's filters.
+   *
+   * @param readable false for a source that does not reveal which filters it took
+   * @param refusal why this source takes no filter on a data column, or null if it does
+   * @param dynamic partition columns that are pruned at run time
+   * @param abandoned partition columns whose planned dynamic pruning ends as {@code true}
+   */
+  public record Filters(
+      boolean readable,
+      @Nullable String refusal,
+      List<Filter> pushed,
+      List<Filter> partition,
+      List<BlockedFilter> blocked,
+      List<String> dynamic,
+      List<String> abandoned) {
+    public Filters {
+      pushed = List.copyOf(pushed);
+      partition = List.copyOf(partition);
+      blocked = List.copyOf(blocked);
+      dynamic = List.copyOf(dynamic);
+      abandoned = List.copyOf(abandoned);
+    }
+
+    /** The columns with a pushed filter, not counting inferred not-null checks. */
+    public List<String> pushedColumns() {
+      return columnsOf(pushed);
+    }
+
+    /** The columns that prune partitions, not counting inferred not-null checks. */
+    public List<String> prunedColumns() {
+      return columnsOf(partition);
+    }
+
+    private static List<String> columnsOf(List<Filter> filters) {
+      return filters.stream()
+          .filter(filter -> !filter.inferred())
+          .flatMap(filter -> filter.columns().stream())
+          .distinct()
+          .toList();
+    }
+  }
+
+  /**
+   * How the table is stored.
+   *
+   * @param buckets the number of buckets; 0 if there are none
+   * @param grouped whether the scan hands its rows on bucket by bucket, or partition by partition
+   */
+  public record Layout(
+      List<String> partitionColumns, List<String> bucketColumns, int buckets, boolean grouped) {
+    /** Neither partitioned nor bucketed. */
+    public static final Layout FLAT = new Layout(List.of(), List.of(), 0, false);
+
+    public Layout {
+      partitionColumns = List.copyOf(partitionColumns);
+      bucketColumns = List.copyOf(bucketColumns);
+    }
+  }
+
+  public Scan {
+    children = List.copyOf(children);
+  }
+
+  @Override
+  public String name() {
+    return table.name();
+  }
+
+  @Override
+  public List<Origin> origins() {
+    return List.of(origin);
+  }
+
+  @Override
+  public List<BlockedFilter> blockedFilters() {
+    return filters.blocked();
+  }
+
+  @Override
+  public String describe() {
+    return "Scan " + name() + " " + columns.read();
+  }
+}

@@ -1,0 +1,51 @@
+package io.github.planassert.plan;
+
+import java.util.List;
+
+/**
+ * Something that a query reads or writes.
+ *
+ * @param name a short name for messages
+ * @param identifier the parts of its full catalog name; empty if it has none
+ * @param paths its folder, then any other paths that it was read by; empty if it has none
+ */
+public record Table(String name, List<String> identifier, List<String> paths) {
+  public Table {
+    identifier = List.copyOf(identifier);
+    paths = List.copyOf(paths);
+  }
+
+  /** A name that no other table has. */
+  public String fullName() {
+    if (!identifier.isEmpty()) {
+      return String.join(".", identifier);
+    }
+    return paths.isEmpty() ? name : paths.get(0);
+  }
+
+  /** Whether the text is this table's catalog name or its last parts. */
+  public boolean hasName(String text, boolean caseSensitive) {
+    return endsWith(String.join(".", identifier), text.replace("`", ""), '.', caseSensitive);
+  }
+
+  /** Whether the text is one of this table's paths or its last segments. */
+  public boolean hasPath(String text, boolean caseSensitive) {
+    String suffix = plainPath(text);
+    return paths.stream().anyMatch(path -> endsWith(path, suffix, '/', caseSensitive));
+  }
+
+  /** A path as {@link #paths()} spells it: forward slashes, and no {@code file:} scheme. */
+  public static String plainPath(String path) {
+    return path.replace('\\', '/')
+        .replaceFirst("^file:/*/", "/")
+        .replaceFirst("^\\./", "")
+        .replaceFirst("(?<=.)/+$", "");
+  }
+
+  private static boolean endsWith(String whole, String end, char separator, boolean caseSensitive) {
+    int start = whole.length() - end.length();
+    return !end.isEmpty()
+        && whole.regionMatches(!caseSensitive, start, end, 0, end.length())
+        && (start == 0 || whole.charAt(start - 1) == separator);
+  }
+}
