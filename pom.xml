@@ -146,14 +146,16 @@
         <jdk>[17,22)</jdk>
       </activation>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</errorprone>
+        <lint.strict>true</lint.strict>
+        <!-- Plan nodes are records that are told apart by identity. -->
+        <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF</errorprone>
       </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

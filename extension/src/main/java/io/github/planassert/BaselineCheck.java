@@ -13,15 +13,11 @@ import io.github.planassert.internal.report.Entry.Status;
 import io.github.planassert.internal.run.CurrentTest;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.internal.text.Words;
-import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +69,7 @@ final class BaselineCheck {
                 .filter(Objects::nonNull)
                 .collect(joining(".")));
     file = test.settings().baselineDir().resolve(name.path());
-    steps = CanonicalForm.of(plans, BaselineCheck::hazardsByNode);
+    steps = CanonicalForm.of(plans, Hazards::namesByNode);
     text = BaselineFormat.print(steps);
   }
 
@@ -178,16 +174,5 @@ final class BaselineCheck {
 
   private static String indented(String lines) {
     return Words.firstLines(lines, MOST_LINES, LONGEST_LINE).indent(2).stripTrailing();
-  }
-
-  private static Function<Node, List<String>> hazardsByNode(Plan plan) {
-    IdentityHashMap<Node, Set<String>> hazards = new IdentityHashMap<>();
-    Hazards.in(plan)
-        .forEach(
-            finding ->
-                hazards
-                    .computeIfAbsent(finding.node(), unused -> new TreeSet<>())
-                    .add(finding.hazard().name()));
-    return node -> List.copyOf(hazards.getOrDefault(node, Set.of()));
   }
 }

@@ -29,23 +29,15 @@ final class BroadcastChecks {
     if (witnesses.stream().anyMatch(join -> FixtureSizes.inChoiceOf(plan, join).isEmpty())) {
       return;
     }
-    List<Shapes.Place> places = table.places();
-    Certainty.require(plan, expected, doubt(plan, places));
+    Certainty.require(plan, expected, doubt(plan, table));
+    // For each read of the table, the first join that has all of it on one side.
     List<Shapes.Place> nearest =
-        places.stream()
-            .filter(place -> table.liesWithin(place.join().side(place.side()).node()))
-            .filter(
-                place ->
-                    places.stream()
-                        .noneMatch(
-                            inner ->
-                                inner != place
-                                    && table.liesWithin(inner.join().side(inner.side()).node())
-                                    && Shapes.joinsAbove(plan, inner.join()).stream()
-                                        .anyMatch(
-                                            outer ->
-                                                outer.join() == place.join()
-                                                    && outer.side() == place.side())))
+        table.inputs().stream()
+            .flatMap(
+                input ->
+                    Shapes.joinsAbove(plan, input).stream()
+                        .filter(place -> table.liesWithin(place.join().side(place.side()).node()))
+                        .limit(1))
             .toList();
     Explanation why =
         Explanation.ofEach(
@@ -63,7 +55,7 @@ final class BroadcastChecks {
   static void doesNotBroadcast(Plan plan, Object argument) {
     TableArgument table = TableArgument.of(plan, argument);
     String expected = "no broadcast of " + table;
-    Certainty.require(plan, expected, doubt(plan, table.places()));
+    Certainty.require(plan, expected, doubt(plan, table));
     List<Join> offenders = broadcasting(plan, table::feeds);
     if (!offenders.isEmpty()) {
       throw Unmet.of(
@@ -138,8 +130,9 @@ final class BroadcastChecks {
         .toList();
   }
 
-  private static Optional<FixtureSizes.Doubt> doubt(Plan plan, List<Shapes.Place> places) {
-    return places.stream()
+  private static Optional<FixtureSizes.Doubt> doubt(Plan plan, TableArgument table) {
+    return table.inputs().stream()
+        .flatMap(input -> Shapes.joinsAbove(plan, input).stream())
         .flatMap(place -> FixtureSizes.inBroadcastOf(plan, place.join(), place.side()).stream())
         .findFirst();
   }

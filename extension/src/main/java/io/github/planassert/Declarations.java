@@ -44,8 +44,7 @@ final class Declarations {
 
   static Scope.Setup on(AnnotatedElement element, Class<?> testClass) {
     Declarations declarations = new Declarations(testClass);
-    List<AnnotatedElement> nearestFirst = new ArrayList<>();
-    collect(element, nearestFirst);
+    List<AnnotatedElement> nearestFirst = carriers(element);
     for (int i = nearestFirst.size() - 1; i >= 0; i--) {
       AnnotatedElement carrier = nearestFirst.get(i);
       try {
@@ -56,6 +55,13 @@ final class Declarations {
     }
     return new Scope.Setup(
         declarations.settings, declarations.sizes, List.copyOf(declarations.scripts.values()));
+  }
+
+  /** Everything whose annotations apply to the element, nearest first. */
+  static List<AnnotatedElement> carriers(AnnotatedElement element) {
+    List<AnnotatedElement> found = new ArrayList<>();
+    collect(element, found);
+    return found;
   }
 
   /** The element, the annotations on it, then its interfaces and its superclass in the same way. */

@@ -1,18 +1,15 @@
 package io.github.planassert;
 
-import static java.util.stream.Collectors.toSet;
-
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.parallel.ResourceLocksProvider;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Fills the fields marked {@link SparkLocal.Session}. */
@@ -27,24 +24,18 @@ final class SessionFields {
 
   private SessionFields() {}
 
-  /** One field cannot hold the sessions of two tests at once. */
-  static final class Locks implements ResourceLocksProvider {
-    @Override
-    public Set<Lock> provideForClass(Class<?> testClass) {
-      boolean oneInstance =
-          AnnotationSupport.findAnnotation(testClass, TestInstance.class)
-              .filter(instance -> instance.value() == TestInstance.Lifecycle.PER_CLASS)
-              .isPresent();
-      return FIELDS.get(testClass).stream()
-          .filter(field -> oneInstance || isStatic(field))
-          .map(field -> new Lock("planassert " + (isStatic(field) ? field : testClass)))
-          .collect(toSet());
-    }
-
-    @Override
-    public Set<Lock> provideForNestedClass(List<Class<?>> enclosing, Class<?> testClass) {
-      return provideForClass(testClass);
-    }
+  /**
+   * The fields that several tests of the class use, each under a name that is the same for them
+   * all.
+   */
+  static Stream<String> shared(Class<?> testClass) {
+    boolean oneInstance =
+        AnnotationSupport.findAnnotation(testClass, TestInstance.class)
+            .filter(instance -> instance.value() == TestInstance.Lifecycle.PER_CLASS)
+            .isPresent();
+    return FIELDS.get(testClass).stream()
+        .filter(field -> oneInstance || isStatic(field))
+        .map(field -> String.valueOf(isStatic(field) ? field : testClass));
   }
 
   /**

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @Documented
 @Inherited
 @ExtendWith(SparkLocalExtension.class)
-@ResourceLock(providers = SessionFields.Locks.class)
+@ResourceLock(providers = SharedStateLocks.class)
 public @interface SparkLocal {
   /** The largest estimate that Spark broadcasts without a hint, such as "10MB"; "-1" for none. */
   String autoBroadcastJoinThreshold() default "";

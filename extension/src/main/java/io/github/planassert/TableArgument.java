@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.diagnosis.Explanation;
-import io.github.planassert.internal.diagnosis.Shapes;
 import io.github.planassert.internal.spark.read.PlanReader;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Input;
@@ -112,14 +111,13 @@ final class TableArgument {
       }
     }
     requireOneTable(name, stored.stream().map(Source::table).toList());
-    // A view or CTE that shares its name with a table inside it means that table.
-    byAlias
-        .keySet()
-        .removeIf(
-            occurrence ->
-                stored.stream()
-                    .flatMap(source -> source.aliases().stream())
-                    .anyMatch(alias -> alias.occurrence() == occurrence));
+    if (!stored.isEmpty() && !byAlias.isEmpty()) {
+      throw ambiguous(
+          name,
+          List.of(
+              "the table " + stored.get(0).table().fullName(),
+              "a view or alias over other tables"));
+    }
     return new TableArgument(
         plan,
         name,
@@ -147,13 +145,18 @@ final class TableArgument {
             .distinct()
             .toList();
     if (different.size() > 1) {
-      throw Unmet.of(
-          "\"" + name + "\" to name one table",
-          "it is ambiguous",
-          "",
-          Explanation.of(
-              "it fits " + Words.list(different), "the table's database, or more of its path"));
+      throw ambiguous(name, different);
     }
+  }
+
+  private static Unmet ambiguous(String name, List<String> meanings) {
+    return Unmet.of(
+        "\"" + name + "\" to name one table",
+        "it is ambiguous",
+        "",
+        Explanation.of(
+            "it fits " + Words.list(meanings),
+            "the table's database, more of its path, or the input Dataset"));
   }
 
   boolean isMentioned() {
@@ -196,12 +199,9 @@ final class TableArgument {
                     && occurrence.stream().filter(remaining::contains).allMatch(inside::contains));
   }
 
-  /** The sides of joins that the table's rows flow into. */
-  List<Shapes.Place> places() {
-    return plan.nodes(Input.class).stream()
-        .filter(this::isReadBy)
-        .flatMap(input -> Shapes.joinsAbove(plan, input).stream())
-        .toList();
+  /** The scans and cache reads that hold the table's rows. */
+  List<Input> inputs() {
+    return plan.nodes(Input.class).stream().filter(this::isReadBy).toList();
   }
 
   private static Set<Integer> sourcesOf(Stream<Input> inputs) {

@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text such as {@code BROADCAST(countries)}
  * @param kind null if Spark knows no hint of this name
- * @param sources the ids of the sources that it marks; empty if it names no table
+ * @param sources the ids of the sources that it marks; empty if the analyzer dropped it
+ * @param overriddenBy the hint before it in the same comment that names the same table, or null
  */
-public record Hint(String text, @Nullable JoinHint kind, Set<Integer> sources) {
+public record Hint(
+    String text, @Nullable JoinHint kind, Set<Integer> sources, @Nullable JoinHint overriddenBy) {
   public Hint {
     sources = Set.copyOf(sources);
   }

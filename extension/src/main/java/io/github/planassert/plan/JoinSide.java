@@ -3,6 +3,7 @@ package io.github.planassert.plan;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,18 @@ public record JoinSide(Node node, List<Key> keys, Size size, @Nullable JoinHint 
 
   public JoinSide {
     keys = List.copyOf(keys);
+  }
+
+  /** The shuffle whose partitioning or rows the join takes directly. */
+  public Optional<Shuffle> shuffle() {
+    Node below = node;
+    while (below instanceof Broadcast
+        || (below instanceof Operator operator
+            && (operator.kind() == Operator.Kind.ROW_WISE
+                || operator.kind() == Operator.Kind.SORT))) {
+      below = below.children().get(0);
+    }
+    return below instanceof Shuffle shuffle ? Optional.of(shuffle) : Optional.empty();
   }
 
   /** The side's tables, shortened for messages. */

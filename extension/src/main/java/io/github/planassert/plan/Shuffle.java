@@ -1,12 +1,14 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An exchange of rows between partitions.
  *
  * @param requested whether the query asks for it with a repartition, rather than an operator
  *     needing it
+ * @param outcome what adaptive execution measured once it had run; null in an initial plan
  */
 public record Shuffle(
     String operator,
@@ -14,8 +16,16 @@ public record Shuffle(
     Partitioning partitioning,
     List<Key> keys,
     boolean requested,
+    @Nullable Outcome outcome,
     List<Node> children)
     implements Shared {
+  /**
+   * What a finished shuffle wrote.
+   *
+   * @param sparse whether so few partitions have rows that Spark will not switch to a broadcast
+   */
+  public record Outcome(Size size, boolean sparse) {}
+
   /** How a shuffle assigns rows to partitions. */
   public enum Partitioning {
     HASH,

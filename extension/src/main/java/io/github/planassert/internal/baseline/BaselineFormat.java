@@ -14,7 +14,8 @@ public final class BaselineFormat {
   private static final Pattern HEADER = Pattern.compile("planassert baseline (\\d{1,9})");
   private static final Pattern LINE = Pattern.compile("( *+)(\\w++)(.*)", Pattern.DOTALL);
   private static final Pattern FACT = Pattern.compile(" ([a-z-]++) \\[([^\\[\\]]*+)]");
-  private static final Pattern SPECIAL = Pattern.compile("[%,\\[\\]\\p{Cntrl}]|^ | \\z");
+  private static final Pattern SPECIAL =
+      Pattern.compile("[%,\\[\\]\\p{Cntrl}]|[\\p{javaWhitespace}&&[^ ]]|^ | \\z");
   private static final Set<String> LEAVES =
       Set.of(Step.SCAN, Step.CACHE, Step.REUSED, Step.WRITE, "Constant", "Operator");
   private static final Set<String> BRANCHES =

@@ -72,7 +72,7 @@ final class JoinChanges {
     if (!before.kind().equals(after.kind())) {
       int order = large.isPresent() ? 1 : Integer.compare(cost(after), cost(before));
       Verdict verdict =
-          order > 0 || shuffles(after) > shuffles(before)
+          order > 0 || (order == 0 && shuffles(after) > shuffles(before))
               ? Verdict.REGRESSION
               : order < 0 ? Verdict.IMPROVEMENT : Verdict.NEUTRAL;
       account(

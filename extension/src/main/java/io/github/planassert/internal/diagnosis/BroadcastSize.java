@@ -6,11 +6,11 @@ import io.github.planassert.plan.JoinType;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Side;
 import io.github.planassert.plan.Size;
 import java.math.BigInteger;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Why the size of one side kept a join from broadcasting it. */
@@ -19,23 +19,46 @@ final class BroadcastSize {
   private final Join join;
   private final Side side;
   private final JoinSide own;
-  private final boolean measured;
 
   BroadcastSize(Plan plan, Join join, Side side) {
     this.settings = plan.settings();
     this.join = join;
     this.side = side;
     this.own = join.side(side);
-    this.measured = plan.isAdapted() && own.size().bases().equals(Set.of(Size.Basis.MEASURED));
   }
 
   Explanation whyNot() {
-    long threshold =
-        measured ? settings.adaptiveBroadcastThreshold() : settings.broadcastThreshold();
+    return own.shuffle()
+        .map(Shuffle::outcome)
+        .filter(unused -> !join.strategy().broadcasts())
+        .map(this::whyNotAfterShuffling)
+        .orElseGet(this::whyNotAsPlanned);
+  }
+
+  private Explanation whyNotAfterShuffling(Shuffle.Outcome outcome) {
+    long threshold = settings.adaptiveBroadcastThreshold();
+    String found =
+        "adaptive execution kept the shuffle of " + own.name() + ", which wrote " + outcome.size();
+    if (!outcome.size().isAtMost(threshold)) {
+      return Explanation.because(
+          found
+              + (threshold < 0
+                  ? ": its broadcast threshold is off"
+                  : ", over its broadcast threshold of " + Size.format(threshold)));
+    }
+    return outcome.sparse()
+        ? Explanation.of(
+            found + ": it does not switch to a broadcast when most partitions are empty",
+            "spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin=0")
+        : Explanation.because(found + ", within the threshold").and(Explanation.UNKNOWN);
+  }
+
+  private Explanation whyNotAsPlanned() {
+    long threshold = settings.broadcastThreshold();
     if (threshold < 0) {
       return Explanation.because(
               "the broadcast threshold is off ("
-                  + thresholdKey()
+                  + PlannerSettings.THRESHOLD_KEY
                   + " is "
                   + threshold
                   + "), so only a hint broadcasts "
@@ -120,7 +143,7 @@ final class BroadcastSize {
     long bytes = own.size().bytes().longValue();
     long unit = bytes > 1 << 20 ? 1 << 20 : 1 << 10;
     return Explanation.remedy(
-        thresholdKey()
+        PlannerSettings.THRESHOLD_KEY
             + "="
             + (bytes / unit + 1)
             + (unit == 1 << 20 ? "MB" : "KB")
@@ -163,7 +186,7 @@ final class BroadcastSize {
   }
 
   private Explanation crudeEstimate() {
-    if (settings.has(PlannerSettings.Feature.COST_BASED) || measured) {
+    if (settings.has(PlannerSettings.Feature.COST_BASED)) {
       return Explanation.NONE;
     }
     if (Shapes.below(own.node()).stream()
@@ -195,10 +218,6 @@ final class BroadcastSize {
     return (join.hasEqualityKeys() && !join.type().canBroadcast(side.other()))
         || order < 0
         || (order == 0 && side == Side.RIGHT);
-  }
-
-  private String thresholdKey() {
-    return measured ? PlannerSettings.ADAPTIVE_THRESHOLD_KEY : PlannerSettings.THRESHOLD_KEY;
   }
 
   private Stream<Scan> scans() {

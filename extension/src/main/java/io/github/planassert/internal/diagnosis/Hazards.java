@@ -14,8 +14,11 @@ import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Size;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Finds the hazards of a plan. */
 public final class Hazards {
@@ -44,6 +47,18 @@ public final class Hazards {
     }
     hazards.findings.addAll(HintDiagnosis.ignored(plan));
     return hazards.findings;
+  }
+
+  /** The sorted names of the hazards at each node of the plan. */
+  public static Function<Node, List<String>> namesByNode(Plan plan) {
+    IdentityHashMap<Node, Set<String>> names = new IdentityHashMap<>();
+    in(plan)
+        .forEach(
+            finding ->
+                names
+                    .computeIfAbsent(finding.node(), unused -> new TreeSet<>())
+                    .add(finding.hazard().name()));
+    return node -> List.copyOf(names.getOrDefault(node, Set.of()));
   }
 
   private void pairsEveryRow(Join join) {

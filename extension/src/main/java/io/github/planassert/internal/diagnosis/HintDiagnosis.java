@@ -1,5 +1,6 @@
 package io.github.planassert.internal.diagnosis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -65,7 +66,7 @@ public final class HintDiagnosis {
     return findings;
   }
 
-  /** Explains the hints that name no table, or that Spark does not know. */
+  /** Explains the hints that the analyzer dropped. */
   public static Explanation unmatched(Plan plan) {
     return Explanation.ofEach(
         plan.query().hints().stream().filter(hint -> hint.sources().isEmpty()).toList(),
@@ -96,6 +97,9 @@ public final class HintDiagnosis {
           "one of the hints "
               + Arrays.stream(JoinHint.values()).map(JoinHint::name).collect(joining(", ")));
     }
+    if (hint.overriddenBy() != null) {
+      return overridden(hint, hint.overriddenBy());
+    }
     if (hint.sources().isEmpty()) {
       String names =
           plan.query().sources().stream()
@@ -113,19 +117,23 @@ public final class HintDiagnosis {
             .filter(side -> Shapes.sourcesOf(side.node()).equals(hint.sources()))
             .findFirst();
     if (rival.isPresent()) {
-      return Explanation.of(
-          "the hint "
-              + hint.text()
-              + " is ignored, since the "
-              + rival.get().hint()
-              + " hint on the same side won",
-          "keeping one hint on " + rival.get().name());
+      return overridden(hint, requireNonNull(rival.get().hint()));
     }
     return Explanation.of(
         "the hint "
             + hint.text()
             + " reaches no join: there is none above it, the optimizer removed it, or a union lies between",
         "putting the hint directly on a side of the join, or removing it");
+  }
+
+  private static Explanation overridden(Hint hint, JoinHint winner) {
+    return Explanation.of(
+        "the hint "
+            + hint.text()
+            + " is ignored, since the "
+            + winner
+            + " hint on the same side won",
+        "keeping one hint on that side");
   }
 
   private static String lastPart(Source.Alias alias) {

@@ -51,17 +51,7 @@ public final class Shapes {
 
   /** The shuffles whose partitioning or rows the join takes directly. */
   public static List<Shuffle> shufflesInto(Join join) {
-    List<Shuffle> shuffles = new ArrayList<>();
-    for (Node side : join.feeders()) {
-      Node node = side;
-      while (node instanceof Broadcast || is(node, Kind.ROW_WISE) || is(node, Kind.SORT)) {
-        node = node.children().get(0);
-      }
-      if (node instanceof Shuffle shuffle) {
-        shuffles.add(shuffle);
-      }
-    }
-    return shuffles;
+    return Stream.of(join.left(), join.right()).flatMap(side -> side.shuffle().stream()).toList();
   }
 
   /** The shuffle that undoes a scan's buckets by partitioning its rows on the bucket key again. */
@@ -132,7 +122,7 @@ public final class Shapes {
   private static double mostRows(Operator operator) {
     return switch (operator.kind()) {
       case CONSTANT -> operator.count();
-      case LIMIT -> Math.min(operator.count(), mostRows(operator.children().get(0)));
+      case LIMIT -> Math.min((double) operator.count(), mostRows(operator.children().get(0)));
       case AGGREGATE -> operator.keys().isEmpty() ? 1 : mostRows(operator.children().get(0));
       case UNION -> operator.feeders().stream().mapToDouble(Shapes::mostRows).sum();
       case OTHER -> Double.POSITIVE_INFINITY;

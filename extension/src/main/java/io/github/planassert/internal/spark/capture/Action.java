@@ -4,7 +4,6 @@ import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.read.PlanReader;
 import io.github.planassert.internal.spark.read.Writes;
-import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Table;
@@ -17,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One thing that the user's code asked for: a query, a write or a micro-batch. */
 public final class Action {
-  private static final BlindSpot OPTIMIZED_WRITE =
-      new BlindSpot(
-          "Delta's optimized write adds a shuffle outside the plan",
-          "a check that does not count shuffles, or turning optimizeWrite off for this test");
 
   private final Execution execution;
   private final List<SparkObject> queries;
@@ -49,18 +44,13 @@ public final class Action {
   public synchronized Plan plan(Plan.Phase phase) {
     return plans.computeIfAbsent(
         phase,
-        unused -> {
-          boolean optimized =
-              execution
-                  .family()
-                  .anyMatch(
-                      member ->
-                          member.operatorsRun.stream()
-                              .anyMatch(name -> name.startsWith("DeltaOptimizedWriter")));
-          return new PlanReader(execution.session(), execution.settings(), producers)
-              .read(
-                  queries, phase, this::combine, optimized ? List.of(OPTIMIZED_WRITE) : List.of());
-        });
+        unused ->
+            new PlanReader(execution.session(), execution.settings(), producers)
+                .read(
+                    queries,
+                    phase,
+                    this::combine,
+                    OptimizedWrites.in(execution, target).stream().toList()));
   }
 
   /** The actions within an execution, which Spark may have split into many or wrapped in others. */

@@ -86,7 +86,8 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
                 .anyMatch(
                     execution ->
                         execution.name().equals("rdd")
-                            && execution.operatorsRun.contains("Exchange")
+                            && execution.ranExchange
+                            && execution.wasPlanned()
                             && !Housekeeping.includes(execution));
     BlindSpot hidden =
         asRdd

@@ -6,7 +6,6 @@ import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,8 +21,7 @@ final class Execution {
   final Map<String, String> changedSettings = new HashMap<>();
   final List<Execution> nested = new ArrayList<>();
 
-  /** The names of the operators whose RDDs its jobs ran. */
-  final Set<String> operatorsRun = new HashSet<>();
+  boolean ranExchange;
 
   @Nullable Execution parent;
   private @Nullable SparkObject end;

@@ -11,12 +11,13 @@ final class Housekeeping {
 
   static boolean includes(Execution execution) {
     SparkObject analyzed = execution.query().get("analyzed");
-    if (analyzed.isAny(
-        "CommandResult",
-        "AnalyzeTableCommand",
-        "AnalyzeTablesCommand",
-        "AnalyzeColumnCommand",
-        "AnalyzePartitionCommand")) {
+    // Collecting a command's result reports the command a second time.
+    if (execution.query().get("executedPlan").is("CommandResultExec")
+        || analyzed.isAny(
+            "AnalyzeTableCommand",
+            "AnalyzeTablesCommand",
+            "AnalyzeColumnCommand",
+            "AnalyzePartitionCommand")) {
       return true;
     }
     if (analyzed.is("Command")) {
@@ -24,7 +25,12 @@ final class Housekeeping {
     }
     List<SparkObject> leaves = Trees.allLeaves(analyzed);
     return leaves.stream().anyMatch(leaf -> readsDeltaLog(leaf) || infersSchema(leaf))
-        || leaves.stream().allMatch(leaf -> leaf.is("CommandResult"));
+        || leaves.stream().allMatch(Housekeeping::isCommandResult);
+  }
+
+  /** {@code show()} turns the result of a write into local rows without columns. */
+  private static boolean isCommandResult(SparkObject leaf) {
+    return leaf.is("CommandResult") || (leaf.is("LocalRelation") && leaf.list("output").isEmpty());
   }
 
   /** Inside a Delta command, a query on rows in memory handles file lists, unless it writes. */

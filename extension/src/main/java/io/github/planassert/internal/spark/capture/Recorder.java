@@ -1,7 +1,5 @@
 package io.github.planassert.internal.spark.capture;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.session.Scope;
@@ -12,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import org.apache.spark.scheduler.SparkListener;
@@ -93,21 +90,18 @@ final class Recorder extends SparkListener {
               SparkObject.of(job).list("stageInfos").stream()
                   .flatMap(stage -> stage.list("rddInfos").stream())
                   .toList();
-          Set<String> operators =
-              rdds.stream()
-                  .flatMap(rdd -> rdd.find("scope").stream())
-                  .map(scope -> scope.string("name"))
-                  .collect(toSet());
           String tags = properties.getProperty("spark.job.tags", "");
-          if (tags.contains("broadcast exchange")) {
-            operators.add("Exchange");
-          }
+          boolean exchange =
+              tags.contains("broadcast exchange")
+                  || rdds.stream()
+                      .flatMap(rdd -> rdd.find("scope").stream())
+                      .anyMatch(scope -> scope.string("name").equals("Exchange"));
           Execution owner =
               running.get(Long.valueOf(properties.getProperty("spark.sql.execution.id", "-1")));
           if (owner != null) {
-            owner.operatorsRun.addAll(operators);
+            owner.ranExchange |= exchange;
           } else if (tags.contains(tag)
-              && operators.contains("Exchange")
+              && exchange
               && rdds.stream().noneMatch(Housekeeping::isDeltaState)) {
             ranQueryAsRdd = true;
           }

@@ -3,6 +3,7 @@ package io.github.planassert.internal.spark.read;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.sizes.SizedRows;
 import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Operator;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -52,6 +53,12 @@ final class BlindSpots {
               "checking the Dataset before it is checkpointed or turned into an RDD"));
     }
     return Optional.empty();
+  }
+
+  static BlindSpot untraced(Operator leaf) {
+    return new BlindSpot(
+        "the operator " + leaf.operator() + " cannot be traced to a table of the query",
+        "a check on the operators that the plan shows");
   }
 
   /** An empty fixture in memory makes the optimizer remove the joins and aggregates over it. */

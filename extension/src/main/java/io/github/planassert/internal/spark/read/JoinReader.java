@@ -11,7 +11,6 @@ import io.github.planassert.plan.JoinType;
 import io.github.planassert.plan.Key;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.PlannerSettings;
-import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Side;
 import io.github.planassert.plan.Size;
 import java.util.List;
@@ -107,7 +106,7 @@ final class JoinReader {
   }
 
   private JoinSide side(Side side) {
-    Node node = children.get(side.ordinal());
+    Node node = children.get(side == Side.LEFT ? 0 : 1);
     Size size =
         logical
             .map(link -> Estimates.of(planned(link.get(side.label())), node))
@@ -152,14 +151,15 @@ final class JoinReader {
       return Decider.NOT_IN;
     }
     JoinSide builtSide = built == Side.LEFT ? left : right;
-    if (strategy == JoinStrategy.BROADCAST_HASH
-        && builtSide.node().feeders().stream()
-            .anyMatch(node -> node instanceof Shuffle shuffle && !shuffle.requested())) {
-      return Decider.ADAPTIVE;
-    }
-    if (strategy == JoinStrategy.SHUFFLED_HASH
-        && builtSide.size().bases().contains(Size.Basis.MEASURED)
-        && settings.has(PlannerSettings.Feature.PREFER_SORT_MERGE)) {
+    boolean measured =
+        builtSide
+            .shuffle()
+            .filter(shuffle -> shuffle.outcome() != null && !shuffle.requested())
+            .isPresent();
+    if (measured
+        && (strategy == JoinStrategy.BROADCAST_HASH
+            || (strategy == JoinStrategy.SHUFFLED_HASH
+                && settings.has(PlannerSettings.Feature.PREFER_SORT_MERGE)))) {
       return Decider.ADAPTIVE;
     }
     if (strategy == JoinStrategy.BROADCAST_NESTED_LOOP

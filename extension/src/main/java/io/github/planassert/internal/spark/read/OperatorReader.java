@@ -1,5 +1,6 @@
 package io.github.planassert.internal.spark.read;
 
+import io.github.planassert.internal.spark.Scala;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.Trees;
 import io.github.planassert.plan.Node;
@@ -7,7 +8,11 @@ import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Operator.Kind;
 import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Shuffle.Partitioning;
+import io.github.planassert.plan.Size;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Reads the operators that need nothing but their own fields. */
 final class OperatorReader {
@@ -19,7 +24,39 @@ final class OperatorReader {
     List<SparkObject> keys = target.is("Expression") ? Trees.children(target) : List.of();
     boolean requested = exchange.get("shuffleOrigin").type().matches("REPARTITION.*|REBALANCE.*");
     return new Shuffle(
-        OperatorNames.of(exchange), workId, partitioning, lineage.keys(keys), requested, children);
+        OperatorNames.of(exchange),
+        workId,
+        partitioning,
+        lineage.keys(keys),
+        requested,
+        null,
+        children);
+  }
+
+  /** The shuffle, with what its finished stage measured. */
+  static Shuffle measured(Shuffle shuffle, SparkObject stage) {
+    long[] partitions =
+        stage
+            .find("mapStats")
+            .map(written -> written.get("bytesByPartitionId").as(long[].class))
+            .orElse(new long[0]);
+    long filled = Arrays.stream(partitions).filter(bytes -> bytes > 0).count();
+    boolean sparse =
+        filled > 0
+            && filled < partitions.length * SQLConf.get().nonEmptyPartitionRatioForBroadcastJoin();
+    Size size =
+        new Size(
+            Scala.bigInteger(stage.get("getRuntimeStatistics").get("sizeInBytes")),
+            Set.of(Size.Basis.MEASURED),
+            null);
+    return new Shuffle(
+        shuffle.operator(),
+        shuffle.workId(),
+        shuffle.partitioning(),
+        shuffle.keys(),
+        shuffle.requested(),
+        new Shuffle.Outcome(size, sparse),
+        shuffle.children());
   }
 
   static Operator other(SparkObject node, List<Node> children, Lineage lineage) {

@@ -16,11 +16,14 @@ import io.github.planassert.plan.Origin;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.PlannerSettings.Feature;
+import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Subquery;
 import io.github.planassert.plan.Table;
 import io.github.planassert.plan.Write;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,6 +66,7 @@ final class TreeReader {
   private final AtomicInteger nextWorkId = new AtomicInteger();
   private final Set<BlindSpot> blindSpots = new LinkedHashSet<>();
   private final Set<Integer> scanned = new HashSet<>();
+  private final Deque<SparkObject> ancestors = new ArrayDeque<>();
   private boolean behindCache;
 
   TreeReader(WrittenQuery query, PlannerSettings settings) {
@@ -102,7 +106,9 @@ final class TreeReader {
             PendingFilter.below(node, place.filters()),
             cteColumns(expressions).orElse(place.knownAs()));
     List<Node> children = new ArrayList<>();
+    ancestors.push(node);
     below.forEach(child -> children.add(read(child, inner)));
+    ancestors.pop();
     children.addAll(readSubqueries(node, place));
     place.lineage().addAliases(expressions);
     return build(node, children, place);
@@ -153,7 +159,12 @@ final class TreeReader {
     if (wrapper.is("CommandResultExec")) {
       return read(wrapper.get("commandPhysicalPlan"), place);
     }
-    return read(wrapper.get(wrapper.is("QueryStageExec") ? "plan" : "child"), place);
+    Node inner = read(wrapper.get(wrapper.is("QueryStageExec") ? "plan" : "child"), place);
+    return inner instanceof Shuffle shuffle
+            && wrapper.is("ShuffleQueryStageExec")
+            && wrapper.flag("isMaterialized")
+        ? OperatorReader.measured(shuffle, wrapper)
+        : inner;
   }
 
   /** The initial plan, after the rule that keeps dynamic pruning or reduces it to true. */
@@ -248,6 +259,8 @@ final class TreeReader {
       Operator operator = OperatorReader.other(node, subqueries, place.lineage());
       if (place.settled() && operator.kind() == Operator.Kind.CONSTANT && operator.count() == 0) {
         blindSpots.add(BlindSpots.EMPTIED);
+      } else if (leaf == null && operator.kind() != Operator.Kind.CONSTANT) {
+        blindSpots.add(BlindSpots.untraced(operator));
       }
       return operator;
     }
@@ -266,8 +279,26 @@ final class TreeReader {
     return mentions.isEmpty() && !local ? List.of(query.mention(leaf)) : mentions;
   }
 
-  private static Optional<SparkObject> logicalLeaf(SparkObject scan) {
-    return scan.find("logicalLink").map(link -> Trees.leaves(link).get(0));
+  /** The relation that a scan was planned from. A rule that copies a scan can lose its link. */
+  private Optional<SparkObject> logicalLeaf(SparkObject scan) {
+    return scan.find("logicalLink")
+        .map(link -> Trees.leaves(link).get(0))
+        .or(
+            () ->
+                ancestors.stream()
+                    .flatMap(above -> above.find("logicalLink").stream())
+                    .flatMap(TreeReader::leavesThroughStages)
+                    .filter(leaf -> Trees.outputIds(leaf).containsAll(Trees.outputIds(scan)))
+                    .findFirst());
+  }
+
+  private static Stream<SparkObject> leavesThroughStages(SparkObject plan) {
+    return Trees.leaves(plan).stream()
+        .flatMap(
+            leaf ->
+                leaf.is("LogicalQueryStage")
+                    ? leavesThroughStages(leaf.get("logicalPlan"))
+                    : Stream.of(leaf));
   }
 
   private List<Node> readSubqueries(SparkObject node, Place place) {

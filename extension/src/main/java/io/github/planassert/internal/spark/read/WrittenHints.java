@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 
@@ -77,7 +78,8 @@ final class WrittenHints {
                       new Hint(
                           kind + "(" + tables + ")",
                           kind,
-                          sources.stream().map(Source::id).collect(toSet())));
+                          sources.stream().map(Source::id).collect(toSet()),
+                          null));
                 }
               });
       UnknownHints.nameOn(node).ifPresent(this::addIfUnknown);
@@ -102,25 +104,36 @@ final class WrittenHints {
   }
 
   private void collectDropped(SparkObject parsed) {
+    // The hints of one comment are a chain of nodes, and the first to name a table keeps it.
+    Map<String, JoinHint> taken = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (SparkObject node : Trees.flatten(parsed)) {
       node.list("innerChildren").stream()
           .filter(inner -> inner.is("LogicalPlan"))
           .forEach(this::collectDropped);
-      if (!node.is("UnresolvedHint")) {
-        continue;
+      if (node.is("UnresolvedHint")) {
+        collectDropped(node, taken);
+      } else {
+        taken.clear();
       }
-      String name = node.string("name").toUpperCase(Locale.ROOT);
+    }
+  }
+
+  private void collectDropped(SparkObject hint, Map<String, JoinHint> taken) {
+    String name = hint.string("name").toUpperCase(Locale.ROOT);
+    JoinHint kind = JOIN_HINTS.get(name);
+    if (kind == null) {
       addIfUnknown(name);
-      JoinHint kind = JOIN_HINTS.get(name);
-      for (SparkObject parameter :
-          kind == null ? List.<SparkObject>of() : node.list("parameters")) {
-        String table =
-            parameter.is("UnresolvedAttribute")
-                ? String.join(".", parameter.strings("nameParts"))
-                : parameter.toString();
-        if (!isNamedIn(node.get("child"), table)) {
-          hints.add(new Hint(name + "(" + table + ")", kind, Set.of()));
-        }
+      return;
+    }
+    for (SparkObject parameter : hint.list("parameters")) {
+      String table =
+          parameter.is("UnresolvedAttribute")
+              ? String.join(".", parameter.strings("nameParts"))
+              : parameter.toString();
+      boolean named = isNamedIn(hint.get("child"), table);
+      JoinHint first = taken.computeIfAbsent(table, unused -> kind);
+      if (!named || first != kind) {
+        hints.add(new Hint(name + "(" + table + ")", kind, Set.of(), named ? first : null));
       }
     }
   }
@@ -128,7 +141,7 @@ final class WrittenHints {
   private void addIfUnknown(String name) {
     String upperCase = name.toUpperCase(Locale.ROOT);
     if (!JOIN_HINTS.containsKey(upperCase) && !PARTITIONING_HINTS.contains(upperCase)) {
-      hints.add(new Hint(upperCase, null, Set.of()));
+      hints.add(new Hint(upperCase, null, Set.of(), null));
     }
   }
 

@@ -1,16 +1,20 @@
 package io.github.planassert.internal.spark.session;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,41 +33,47 @@ final class FixtureFiles {
 
   /** Where this session has its copy of a location. One that is not local is not copied. */
   URI copy(URI location) {
-    if (location.getScheme() != null && !location.getScheme().equals("file")) {
+    Path source = local(location).orElse(null);
+    if (source == null) {
       return location;
     }
-    Path source = new File(location.getPath()).toPath().toAbsolutePath().normalize();
-    boolean inherited = parentFolder != null && source.startsWith(parentFolder);
-    // An outside folder keeps its whole path, so that tests can name it by any suffix.
+    // An outside folder keeps its whole path, so that tests can name it by any ending.
     Path target =
-        inherited
-            ? folder.resolve(requireNonNull(parentFolder).relativize(source))
+        parentFolder != null && source.startsWith(parentFolder)
+            ? folder.resolve(parentFolder.relativize(source))
             : folder
                 .resolve("external")
                 .resolve(requireNonNull(source.getRoot()).relativize(source));
-    if (Files.exists(source) && copied.stream().noneMatch(source::startsWith)) {
+    if (copied.stream().noneMatch(source::startsWith)) {
       copyTree(source, target);
       copied.add(source);
     }
-
     return URI.create(target.toFile().toURI().toString().replaceFirst("/$", ""));
   }
 
-  private void copyTree(Path source, Path target) {
-    try (Stream<Path> tree = Files.walk(source, java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
-      List<Path> files = tree.filter(file -> !file.startsWith(folder)).toList();
-      if (files.stream().mapToLong(file -> file.toFile().length()).sum() > MOST_BYTES) {
-        throw new IllegalArgumentException(
-            "Each test gets its own copy of the class's tables, and "
-                + source
-                + " is larger than the limit of 1 GiB. Use a small fixture with @TableSize, or read the folder by path.");
-      }
-      Files.createDirectories(requireNonNull(target.getParent()));
+  static Optional<Path> local(URI location) {
+    boolean local = location.getScheme() == null || location.getScheme().equals("file");
+    return local
+        ? Optional.of(new File(location.getPath()).toPath().toAbsolutePath().normalize())
+        : Optional.empty();
+  }
+
+  /** Copies a file or folder, if it exists. */
+  static void copyTree(Path source, Path target) {
+    List<Path> files = walk(source);
+    if (files.stream().mapToLong(file -> file.toFile().length()).sum() > MOST_BYTES) {
+      throw new IllegalArgumentException(
+          "Each test gets its own copy of the class's tables, and "
+              + source
+              + " is larger than the limit of 1 GiB. Use a small fixture with @TableSize, or read the folder by path.");
+    }
+    try {
       for (Path file : files) {
         Path copy = target.resolve(source.relativize(file));
         if (Files.isDirectory(file)) {
           Files.createDirectories(copy);
         } else {
+          Files.createDirectories(requireNonNull(copy.getParent()));
           // Delta finds a version by the times of its log files.
           Files.copy(
               file, copy, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
@@ -71,6 +81,29 @@ final class FixtureFiles {
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot copy the fixture " + source + ": " + e, e);
+    }
+  }
+
+  /** What is the same for a folder and an untouched copy of it. */
+  static Set<String> listing(Path root) {
+    return walk(root).stream()
+        .map(
+            file ->
+                root.relativize(file)
+                    + (Files.isDirectory(file)
+                        ? ""
+                        : " " + file.toFile().length() + " " + file.toFile().lastModified()))
+        .collect(toSet());
+  }
+
+  private static List<Path> walk(Path root) {
+    if (!Files.exists(root)) {
+      return List.of();
+    }
+    try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
+      return tree.toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot list the fixture " + root + ": " + e, e);
     }
   }
 }

@@ -41,11 +41,18 @@ final class Fixtures {
         session,
         () -> {
           SparkObject parentState = Sessions.sharedState(parent);
-          if (parentState.field("externalCatalog").isPresent()) {
-            copyCatalog(
-                parentState.get("externalCatalog"),
-                Sessions.sharedState(session).get("externalCatalog"));
-          }
+          // Sessions with Hive share their catalog, and take turns with it.
+          parentState
+              .field("externalCatalog")
+              .filter(
+                  unused ->
+                      !SparkSettings.usesHive(parent.sparkContext())
+                          || !SparkSettings.usesHive(session.sparkContext()))
+              .ifPresent(
+                  catalog ->
+                      CatalogContents.of(catalog)
+                          .createIn(
+                              Sessions.sharedState(session).get("externalCatalog"), files::copy));
           copyCurrentNamespace(parent);
           rebindTemporaryViews();
           parentState.field("globalTempViewManager").ifPresent(this::copyGlobalViews);
@@ -73,51 +80,6 @@ final class Fixtures {
                     catalog + ".warehouse", new org.apache.hadoop.fs.Path(own).toString());
           }
         });
-  }
-
-  private void copyCatalog(SparkObject from, SparkObject to) {
-    for (SparkObject name : from.list("listDatabases")) {
-      SparkObject database = from.get("getDatabase", name);
-      to.run(
-          "createDatabase",
-          database.copy(
-              Map.of("locationUri", files.copy(database.get("locationUri").as(URI.class)))),
-          true);
-      for (SparkObject tableName : from.list("listTables", name)) {
-        SparkObject table = from.get("getTable", name, tableName);
-        to.run("createTable", relocated(table), false);
-        List<SparkObject> partitions =
-            table.list("partitionColumnNames").isEmpty()
-                ? List.of()
-                : from.list("listPartitions", name, tableName, Scala.none());
-        if (!partitions.isEmpty()) {
-          to.run(
-              "createPartitions",
-              name,
-              tableName,
-              partitions.stream().map(this::relocated).toList(),
-              false);
-        }
-      }
-      from.list("listFunctions", name, "*")
-          .forEach(
-              function -> to.run("createFunction", name, from.get("getFunction", name, function)));
-    }
-  }
-
-  private SparkObject relocated(SparkObject tableOrPartition) {
-    SparkObject storage = tableOrPartition.get("storage");
-    return storage
-        .find("locationUri")
-        .map(
-            location ->
-                tableOrPartition.copy(
-                    Map.of(
-                        "storage",
-                        storage.copy(
-                            Map.of(
-                                "locationUri", Scala.option(files.copy(location.as(URI.class))))))))
-        .orElse(tableOrPartition);
   }
 
   /** Spark carries over the current database, but not the current catalog. */

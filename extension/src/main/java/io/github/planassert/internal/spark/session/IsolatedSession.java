@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class IsolatedSession {
   private final SparkSession session;
   private final Path folder;
+  private @Nullable HiveMetastore hive;
 
   /**
    * Opens a session.
@@ -41,11 +42,9 @@ final class IsolatedSession {
       List<DeclaredSize> sizes) {
     folder = Scratch.newFolder("session");
     Map<String, String> places =
-        new HashMap<>(
-            Map.of(SparkSettings.WAREHOUSE, folder.resolve("warehouse").toUri().toString()));
-    if ("hive".equals(context.getConf().get("spark.sql.catalogImplementation", ""))) {
-      places.putAll(HiveMetastore.settings(folder));
-    }
+        SparkSettings.usesHive(context)
+            ? HiveMetastore.settings()
+            : Map.of(SparkSettings.WAREHOUSE, folder.resolve("warehouse").toUri().toString());
     Map<String, String> options = new HashMap<>(settings);
     options.putAll(places);
     SizeRules sizeRules = new SizeRules(sizes);
@@ -69,6 +68,10 @@ final class IsolatedSession {
       overrides.forEach(Sessions.conf(session)::setConfString);
       places.forEach(Sessions.conf(session)::setConfString);
       sizeRules.addLastRuleTo(session);
+      hive =
+          SparkSettings.usesHive(context)
+              ? HiveMetastore.begin(session, folder, parent == null ? null : parent.hive)
+              : null;
       new Fixtures(parent == null ? null : parent.folder, folder, session)
           .copyFrom(parent == null ? null : parent.session);
     } catch (Throwable failure) {
@@ -99,6 +102,9 @@ final class IsolatedSession {
             .forEach(
                 listener ->
                     SparkObject.of(session.sparkContext()).run("removeSparkListener", listener));
+      }
+      if (hive != null) {
+        hive.end();
       }
     } finally {
       Scratch.delete(folder);

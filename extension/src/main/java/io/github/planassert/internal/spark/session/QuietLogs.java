@@ -20,7 +20,8 @@ final class QuietLogs {
           "org.apache.iceberg",
           "org.sparkproject",
           "DataNucleus",
-          "hive");
+          "hive",
+          QuietLogs.class.getPackageName());
 
   private QuietLogs() {}
 
@@ -32,8 +33,13 @@ final class QuietLogs {
   }
 
   private static final class Log4j {
+    /**
+     * Log4j holds its context weakly until the first logger exists, and would forget the levels.
+     */
+    private static final Object CONTEXT = LogManager.getContext(false);
+
     static void quieten() {
-      if (LogManager.getContext(false) instanceof LoggerContext context
+      if (CONTEXT instanceof LoggerContext context
           && context.getConfiguration() instanceof DefaultConfiguration
           && context.getRootLogger().getLevel().equals(Level.ERROR)) {
         // Spark installs its own set-up only over a root logger that is still at ERROR.

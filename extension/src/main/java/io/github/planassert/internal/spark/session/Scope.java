@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -53,7 +54,10 @@ public final class Scope {
   private final Setup setup;
   private final Run run;
   private final boolean test;
-  private final List<IsolatedSession> opened = new ArrayList<>();
+
+  /** Newest first, which is the order in which they close. */
+  private final Deque<IsolatedSession> opened = new ArrayDeque<>();
+
   private volatile @Nullable IsolatedSession isolated;
   private volatile boolean closed;
   private boolean usesContext;
@@ -175,7 +179,7 @@ public final class Scope {
               settings(chain().toList()),
               settings(unopened),
               chain().flatMap(scope -> scope.setup.sizes().stream()).toList());
-      opened.add(fresh);
+      opened.push(fresh);
       if (test) {
         TESTS_BY_STATE.put(Sessions.sharedState(fresh.session()).value(), this);
       }

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Knows which settings Spark accepts, and which of them need a new context. */
@@ -20,6 +21,11 @@ public final class SparkSettings {
    */
   private static final Set<String> DEPLOYMENT =
       Set.of("spark.master", "spark.app.name", "spark.submit.deployMode", WAREHOUSE);
+
+  static {
+    // Spark knows a setting to be static only once the object that defines it has been loaded.
+    SparkObject.module("internal.StaticSQLConf");
+  }
 
   private SparkSettings() {}
 
@@ -67,6 +73,10 @@ public final class SparkSettings {
     }
   }
 
+  static boolean usesHive(SparkContext context) {
+    return "hive".equals(context.conf().get("spark.sql.catalogImplementation", ""));
+  }
+
   /** Whether the setting says where a session lives, and so differs between any two. */
   static boolean isPlace(String key) {
     return key.equals(WAREHOUSE)
@@ -83,7 +93,9 @@ public final class SparkSettings {
             key ->
                 key.equals(EXTENSIONS)
                     || key.startsWith("spark.databricks.")
-                    || (key.startsWith("spark.sql.") && !SQLConf.isStaticConfigKey(key)));
+                    || (key.startsWith("spark.sql.")
+                        && !key.startsWith("spark.sql.hive.metastore.")
+                        && !SQLConf.isStaticConfigKey(key)));
     return fixed;
   }
 }

@@ -19,7 +19,8 @@ public final class CatalogSizes {
     Sessions.requireClassic(session);
     SparkObject execution = Sessions.execution(session.table(table));
     SparkObject relation = execution.get("analyzed");
-    while (relation.is("SubqueryAlias")) {
+    // The projection pads CHAR columns.
+    while (relation.isAny("SubqueryAlias", "Project")) {
       relation = relation.get("child");
     }
     Optional<SparkObject> stored =

@@ -1,0 +1,5 @@
+/** Benchmarks, which {@code benchmarks/run} starts. */
+@NullMarked
+package io.github.planassert.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

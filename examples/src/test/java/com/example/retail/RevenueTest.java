@@ -1,0 +1,24 @@
+package com.example.retail;
+
+import static io.github.planassert.PlanAssertions.assertThatPlan;
+
+import io.github.planassert.SparkLocal;
+import io.github.planassert.TableSize;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+
+@SparkLocal(setup = "schema.sql")
+@TableSize(table = "orders", size = "2TB")
+@TableSize(table = "countries", size = "40KB")
+class RevenueTest {
+  @Test
+  void broadcastsTheLookup(SparkSession spark) {
+    Dataset<Row> revenue = Revenue.byCountry(spark, "2026-01-01");
+
+    assertThatPlan(revenue).usesBroadcastHashJoin().buildsRight();
+    assertThatPlan(revenue).hasShuffleCount(1).scan("orders").prunesPartitionsOn("day");
+    assertThatPlan(revenue).matchesBaseline();
+  }
+}

@@ -1,0 +1,76 @@
+package io.github.planassert.internal.spark.capture;
+
+import io.github.planassert.internal.spark.Scala;
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Recognizes Delta's optimized write, whose shuffle is in no plan. It skips that shuffle for input
+ * of one partition, as fixtures are, so the settings decide and not what ran.
+ */
+final class OptimizedWrites {
+  private static final BlindSpot SHUFFLE =
+      new BlindSpot(
+          "Delta's optimized write adds a shuffle outside the plan",
+          "a check that does not count or rule out work, or turning optimizeWrite off for this test");
+
+  private OptimizedWrites() {}
+
+  static Optional<BlindSpot> in(Execution write, @Nullable Table target) {
+    if (write.family().noneMatch(member -> member.name().equals("deltaTransactionalWrite"))) {
+      return Optional.empty();
+    }
+    Optional<String> setting =
+        optionOf(write)
+            .or(
+                () ->
+                    Optional.ofNullable(
+                        write.settings().get("spark.databricks.delta.optimizeWrite.enabled")))
+            .or(
+                () ->
+                    Optional.ofNullable(target)
+                        .flatMap(table -> propertyOf(write.session(), table)));
+    return setting.filter(Boolean::parseBoolean).map(on -> SHUFFLE);
+  }
+
+  private static Optional<String> optionOf(Execution write) {
+    return write
+        .family()
+        .filter(Execution::wasPlanned)
+        .map(member -> member.query().get("analyzed"))
+        .flatMap(
+            command ->
+                Stream.of("options", "writeOptions").flatMap(name -> command.probe(name).stream()))
+        .flatMap(options -> options.entries().entrySet().stream())
+        .filter(option -> option.getKey().equalsIgnoreCase("optimizeWrite"))
+        .map(option -> option.getValue().toString())
+        .findFirst();
+  }
+
+  private static Optional<String> propertyOf(SparkSession session, Table table) {
+    List<String> name = table.identifier();
+    SparkObject logs = SparkObject.module("delta.DeltaLog");
+    if (table.paths().isEmpty() && !session.catalog().tableExists(table.fullName())) {
+      return Optional.empty();
+    }
+    Object place =
+        table.paths().isEmpty()
+            ? SparkObject.create(
+                "catalyst.TableIdentifier",
+                name.get(name.size() - 1),
+                Scala.option(name.get(name.size() - 2)))
+            : table.paths().get(0);
+    return logs.get("forTable", session, place)
+        .get("unsafeVolatileSnapshot")
+        .get("metadata")
+        .get("configuration")
+        .find("get", "delta.autoOptimize.optimizeWrite")
+        .map(SparkObject::toString);
+  }
+}

@@ -1,0 +1,22 @@
+package io.github.planassert.internal.spark.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.planassert.internal.spark.SparkVersion;
+import org.junit.jupiter.api.Test;
+
+class JvmSetupTest {
+  @Test
+  void aJavaThatThisSparkCannotRunOnIsNamedWithTheFix() {
+    JvmSetup.requireSupportedJava(21);
+    Throwable onJava25 = catchThrowable(() -> JvmSetup.requireSupportedJava(25));
+
+    if (SparkVersion.isAtLeast(4, 2)) {
+      assertThat(onJava25).isNull();
+    } else {
+      assertThat(onJava25)
+          .hasMessageContainingAll("cannot run on Java 25", "Java 17", "Spark 4.2 or later");
+    }
+  }
+}

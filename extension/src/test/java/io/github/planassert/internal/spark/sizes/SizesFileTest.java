@@ -1,0 +1,83 @@
+package io.github.planassert.internal.spark.sizes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SizesFileTest {
+  @ParameterizedTest
+  @CsvSource({
+    "2TB,2199023255552",
+    "2 tb,2199023255552",
+    "2TiB,2199023255552",
+    "2t,2199023255552",
+    "1.5GB,1610612736",
+    "' 40kb ',40960",
+    "17,17",
+    "17B,17",
+    "0,0"
+  })
+  void readsSizes(String text, long bytes) {
+    assertThat(parse("{'tables': {'t': {'size': '" + text + "'}}}"))
+        .singleElement()
+        .extracting(DeclaredSize::bytes)
+        .isEqualTo(bytes);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      {'tables': {'t': {'size': 1,}}}                   | s.json, line 1, column
+      {'tables': {'t': {'size': 1}}} {}                 | not valid JSON
+      {'tables': {'t': {'size': 1}, 't': {'size': 2}}}  | Duplicate field
+      ~~                                                | the top level: must be a JSON object
+      {'table': {}}                                     | unknown key "table". The keys are tables
+      {'tables': {}}                                    | names no table
+      {'tables': []}                                    | at tables: must be a JSON object
+      {'tables': {'t': {'sise': 1}}}                    | at tables.t: has the unknown key "sise". The keys are size, rows
+      {'tables': {'t': {'rows': 1}}}                    | needs a "size"
+      {'tables': {'t': {'size': -1}}}                   | tables.t.size: is -1
+      {'tables': {'t': {'size': '-1GB'}}}               | tables.t.size: "-1GB" is negative
+      {'tables': {'t': {'size': '1,5GB'}}}              | is not a size. Write a number of bytes
+      {'tables': {'t': {'size': '9999999PB'}}}          | too large
+      {'tables': {'t': {'size': 1, 'rows': 1.5}}}       | tables.t.rows: is 1.5
+      {'tables': {'t': {'size': 1, 'rows': 1e99}}}      | tables.t.rows
+      {'tables': {'t': {'size': 1, 'columns': {'c': {'min': []}}}}}  | tables.t.columns.c.min
+      {'tables': {'t': {'size': 1, 'columns': {'c': {'uniq': 1}}}}}  | The keys are distinct, nulls
+      """)
+  void refusesWithFilePlaceAndForm(String json, String message) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> parse(json))
+        .withMessageStartingWith("s.json")
+        .withMessageContaining(message);
+  }
+
+  @Test
+  void theFirstFormatStaysReadableAndIsWrittenBackWhole() {
+    List<DeclaredSize> sizes =
+        parse(
+            "{'tables': {'orders': {'size': '2TB', 'rows': 9e9, 'columns': {'country': {'distinct': 200, 'nulls': 0, 'min': 1, 'max': '200', 'avgLength': 4, 'maxLength': 5}}}, 'bare': {'size': 7}}}");
+
+    assertThat(sizes)
+        .containsExactly(
+            new DeclaredSize(
+                "orders",
+                2L << 40,
+                9_000_000_000L,
+                Map.of("country", new DeclaredSize.ColumnStatistics(200L, 0L, "1", "200", 4L, 5L))),
+            new DeclaredSize("bare", 7, null, Map.of()));
+    assertThat(parse(SizesFile.print(sizes))).isEqualTo(sizes);
+  }
+
+  private static List<DeclaredSize> parse(String json) {
+    return SizesFile.parse("s.json", json.replace('\'', '"'));
+  }
+}

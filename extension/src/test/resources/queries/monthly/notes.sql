@@ -1,0 +1,1 @@
+SELECT substr(note, 1, 3), count(*) FROM orders GROUP BY 1

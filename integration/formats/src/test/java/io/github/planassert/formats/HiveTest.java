@@ -1,0 +1,72 @@
+package io.github.planassert.formats;
+
+import static io.github.planassert.PlanAssertions.assertThatPlan;
+import static io.github.planassert.PlanAssertions.assertThatPlans;
+import static io.github.planassert.testing.Verdicts.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.planassert.SparkLocal;
+import io.github.planassert.TableSize;
+import java.nio.file.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+
+@SparkLocal(conf = "spark.sql.catalogImplementation=hive")
+class HiveTest {
+  @SparkLocal.Session SparkSession spark;
+
+  @BeforeAll
+  static void createTables(SparkSession spark) {
+    spark.sql(
+        "CREATE TABLE logs (id BIGINT, line STRING) PARTITIONED BY (day INT) STORED AS TEXTFILE");
+    spark.sql("INSERT INTO logs PARTITION (day = 1) VALUES (1, 'a')");
+    spark.sql("INSERT INTO logs PARTITION (day = 2) VALUES (2, 'b')");
+    spark.sql("CREATE TABLE names STORED AS PARQUET AS SELECT 1L AS id, 'n' AS name");
+  }
+
+  @Test
+  @TableSize(table = "logs", size = "2TB")
+  @TableSize(table = "names", size = "1MB")
+  void scansAndDeclaredSizes() {
+    Dataset<Row> query =
+        spark.sql("SELECT name FROM logs JOIN names USING (id) WHERE day = 1 AND id > 0");
+
+    assertThatPlan(query)
+        .broadcasts("names")
+        .scan("logs")
+        .prunesPartitionsOn("day")
+        .readsOnly("id")
+        .and()
+        .scan("names")
+        .pushesFilterOn("id");
+    assertFails(
+        () -> assertThatPlan(query).scan("logs").pushesFilterOn("id"),
+        "Hive SerDe",
+        "1.0 TiB (declared");
+    assertThat(query.count()).isEqualTo(1);
+  }
+
+  @RepeatedTest(2)
+  void writesAreCapturedAndNoOtherTestSeesThem() {
+    assertThat(spark.table("logs").count()).isEqualTo(2);
+
+    assertThatPlans(
+            spark,
+            () -> {
+              spark.sql("INSERT INTO logs PARTITION (day = 3) SELECT DISTINCT * FROM names");
+              spark.sql("CREATE TABLE copy STORED AS TEXTFILE AS SELECT * FROM logs");
+            })
+        .hasSize(2)
+        .writingTo("logs")
+        .single()
+        .hasShuffleCount(1);
+
+    assertThat(spark.table("copy").count()).isEqualTo(3);
+    assertThat(Path.of("").toAbsolutePath())
+        .isDirectoryNotContaining("glob:**/{derby.log,metastore_db,spark-warehouse}");
+  }
+}

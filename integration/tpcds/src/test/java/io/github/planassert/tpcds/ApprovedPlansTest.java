@@ -1,0 +1,94 @@
+package io.github.planassert.tpcds;
+
+import static io.github.planassert.PlanAssertions.assertThatPlan;
+import static io.github.planassert.PlanAssertions.planOf;
+import static io.github.planassert.plan.JoinStrategy.BROADCAST_HASH;
+import static io.github.planassert.plan.JoinStrategy.BROADCAST_NESTED_LOOP;
+import static io.github.planassert.plan.JoinStrategy.CARTESIAN_PRODUCT;
+import static io.github.planassert.plan.JoinStrategy.SHUFFLED_HASH;
+import static io.github.planassert.plan.JoinStrategy.SORT_MERGE;
+import static io.github.planassert.testing.Verdicts.failureOf;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import io.github.planassert.PlanAssert;
+import io.github.planassert.internal.baseline.BaselineFormat;
+import io.github.planassert.internal.baseline.CanonicalForm;
+import io.github.planassert.internal.diagnosis.Finding;
+import io.github.planassert.internal.diagnosis.Hazards;
+import io.github.planassert.plan.Hazard;
+import io.github.planassert.plan.JoinStrategy;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** The reader, declared sizes and hazards, against the plans that Spark's maintainers approved. */
+@TpcDs.AtScale
+class ApprovedPlansTest {
+  private static final Map<JoinStrategy, String> OPERATORS =
+      Map.of(
+          BROADCAST_HASH,
+          "BroadcastHashJoin",
+          SORT_MERGE,
+          "SortMergeJoin",
+          SHUFFLED_HASH,
+          "ShuffledHashJoin",
+          BROADCAST_NESTED_LOOP,
+          "BroadcastNestedLoopJoin",
+          CARTESIAN_PRODUCT,
+          "CartesianProduct");
+
+  /** Query 49 really ranks every item in one task: its OR of two ranks allows no early limit. */
+  private static final Map<String, Set<Hazard>> HAZARDS = Map.of("q49", Set.of(Hazard.SINGLE_TASK));
+
+  @TestFactory
+  Stream<DynamicTest> countsEqualTheApprovedPlansWithAdaptiveExecutionOffAndOn(SparkSession spark)
+      throws IOException {
+    return TpcDs.queries().entrySet().stream()
+        .map(
+            query ->
+                dynamicTest(
+                    query.getKey(),
+                    () -> {
+                      String approved = TpcDs.approvedPlan(query.getKey());
+                      Dataset<Row> dataset = spark.sql(query.getValue());
+                      List<String> baselines = new ArrayList<>();
+                      for (boolean adaptive : List.of(false, true)) {
+                        spark.conf().set("spark.sql.adaptive.enabled", adaptive);
+                        PlanAssert plan = assertThatPlan(dataset).as("adaptive=%s", adaptive);
+                        OPERATORS.forEach(
+                            (strategy, operator) ->
+                                plan.hasJoinCount(strategy, count(approved, operator)));
+                        plan.hasShuffleCount(count(approved, "Exchange"))
+                            .hasScanCount(count(approved, "Scan parquet"));
+                        assertThat(
+                                Hazards.in(planOf(dataset)).stream()
+                                    .map(Finding::hazard)
+                                    .collect(toSet()))
+                            .as(() -> failureOf(plan::hasNoHazards))
+                            .isEqualTo(HAZARDS.getOrDefault(query.getKey(), Set.of()));
+                        baselines.add(
+                            BaselineFormat.print(
+                                CanonicalForm.of(List.of(planOf(dataset)), Hazards::namesByNode)));
+                      }
+                      assertThat(baselines.get(1))
+                          .as("the baseline with adaptive execution on")
+                          .isEqualTo(baselines.get(0));
+                    }));
+  }
+
+  private static int count(String approved, String operator) {
+    return (int)
+        Pattern.compile("(?m)^\\(\\d+\\) " + operator + "\\b").matcher(approved).results().count();
+  }
+}

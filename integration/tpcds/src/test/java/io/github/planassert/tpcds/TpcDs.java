@@ -1,0 +1,106 @@
+package io.github.planassert.tpcds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.planassert.Sizes;
+import io.github.planassert.SparkLocal;
+import io.github.planassert.TableSizes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogStatistics;
+import scala.Option;
+
+/** The TPC-DS schema, statistics, queries and approved plans, as Spark's test jar has them. */
+final class TpcDs {
+  static final String SCHEMA = "target/tpcds/schema.sql";
+  static final String SIZES = "target/tpcds/sizes.json";
+  static final String QUERIES = "target/spark-tests/tpcds";
+
+  private static final Path UNPACKED = Path.of("target/spark-tests");
+
+  private TpcDs() {}
+
+  /** Empty tables at scale factor 100, under the settings of Spark's plan stability suite. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @SparkLocal(
+      setup = "file:" + SCHEMA,
+      adaptive = false,
+      shufflePartitions = 5,
+      conf = {
+        "spark.sql.readSideCharPadding=false",
+        "spark.sql.legacy.noCharPaddingInPredicate=true",
+        "spark.sql.cbo.enabled=true",
+        "spark.sql.cbo.planStats.enabled=true",
+        "spark.sql.cbo.joinReorder.enabled=true"
+      })
+  @TableSizes("file:" + SIZES)
+  @interface AtScale {}
+
+  /**
+   * Writes the schema, and the sizes that {@link Sizes#export} finds in a catalog with statistics.
+   */
+  static void writeInputs(SparkSession spark) throws IOException, ReflectiveOperationException {
+    try (URLClassLoader loader =
+        new URLClassLoader(new URL[] {UNPACKED.toUri().toURL()}, TpcDs.class.getClassLoader())) {
+      Class<?> schema =
+          loader.loadClass("org.apache.spark.sql.execution.benchmark.CodegenSizeTpcdsSchema");
+      @SuppressWarnings("unchecked")
+      var statistics =
+          new TreeMap<>(
+              scala.jdk.javaapi.CollectionConverters.asJava(
+                  (scala.collection.Map<String, CatalogStatistics>)
+                      loader
+                          .loadClass("org.apache.spark.sql.TPCDSTableStats")
+                          .getMethod("sf100TableStats")
+                          .invoke(null)));
+      StringBuilder script = new StringBuilder();
+      for (String table : statistics.keySet()) {
+        String create =
+            "CREATE TABLE %s (%s) USING parquet %s"
+                .formatted(
+                    table,
+                    schema.getMethod("columnsDDL", String.class).invoke(null, table),
+                    schema.getMethod("partitionedByClause", String.class).invoke(null, table));
+        script.append(create).append(";\n");
+        spark.sql(create);
+        spark
+            .sharedState()
+            .externalCatalog()
+            .alterTableStats("default", table, Option.apply(statistics.get(table)));
+      }
+      Sizes.export(spark, SIZES, statistics.keySet().toArray(String[]::new));
+      Files.writeString(Path.of(SCHEMA), script);
+    }
+  }
+
+  static Map<String, String> queries() throws IOException {
+    Map<String, String> queries = new TreeMap<>();
+    try (Stream<Path> files = Files.list(Path.of(QUERIES))) {
+      for (Path file : files.toList()) {
+        queries.put(file.getFileName().toString().replace(".sql", ""), Files.readString(file));
+      }
+    }
+    assertThat(queries).hasSize(103);
+    return queries;
+  }
+
+  static String approvedPlan(String query) {
+    try {
+      return Files.readString(
+          UNPACKED.resolve(
+              "tpcds-plan-stability/approved-plans-v1_4/" + query + ".sf100/explain.txt"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
