@@ -28,7 +28,7 @@ public final class ClassListener implements TestExecutionListener {
         plan.getRoots().stream().flatMap(engine -> plan.getChildren(engine).stream()).toList();
     outermost.forEach(test -> classes.add(test.getUniqueId()));
     if (outermost.stream().anyMatch(ClassListener::usesSparkLocal)) {
-      Startup.beginInBackground();
+      Startup.begin();
     }
   }
 

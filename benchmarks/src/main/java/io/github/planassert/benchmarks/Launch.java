@@ -24,7 +24,7 @@ public final class Launch {
     System.exit(passed == (long) classes * Workload.TESTS_PER_CLASS ? 0 : 1);
   }
 
-  /** The number of tests that passed. */
+  /** The number of tests that passed; 0 if any failed. */
   static long jupiter(List<String> classes) {
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
     LauncherFactory.create()
@@ -41,7 +41,9 @@ public final class Launch {
                 System.err.println(
                     org.apache.commons.lang3.exception.ExceptionUtils.getStackTrace(
                         failure.getException())));
-    return listener.getSummary().getTestsSucceededCount();
+    return listener.getSummary().getTotalFailureCount() > 0
+        ? 0
+        : listener.getSummary().getTestsSucceededCount();
   }
 
   private static long junit4(Class<?> tests, int times) {

@@ -69,6 +69,17 @@ public final class Sessions {
             SparkObject.module("execution.CommandExecutionMode").get("SKIP"));
   }
 
+  /** Runs planning code with one setting changed, on this thread only. */
+  public static <T> T withSetting(
+      SparkSession session, String key, String value, Supplier<T> work) {
+    SQLConf changed = conf(session).clone();
+    changed.setConfString(key, value);
+    List<T> result = new ArrayList<>();
+    SparkObject.module("internal.SQLConf")
+        .run("withExistingConf", changed, Scala.block(() -> result.add(work.get())));
+    return result.get(0);
+  }
+
   /** Runs the work with the session active, which is where Catalyst looks for its settings. */
   public static <T> T active(SparkSession session, Supplier<T> work) {
     List<T> result = new ArrayList<>();

@@ -37,7 +37,7 @@ final class JvmSetup {
   private JvmSetup() {}
 
   /** Must precede Spark's first start: Spark 3.5 never recovers from one that failed. */
-  static synchronized void prepare() {
+  static void prepare() {
     requireSupportedJava(Runtime.version().feature());
     openPackages();
   }

@@ -41,7 +41,7 @@ public final class SharedContext {
    * @param concurrent whether other classes may be running
    */
   static SparkContext acquire(Map<String, String> settings, List<?> claimants, boolean concurrent) {
-    Startup.prepare();
+
     long start = System.nanoTime();
     synchronized (LOCK) {
       while (!(fits(settings)
@@ -130,6 +130,7 @@ public final class SharedContext {
 
   private static SparkContext start(Map<String, String> settings) {
     try {
+
       return UnstoppableContext.start(settings);
     } catch (Exception e) {
       throw new IllegalStateException(

@@ -65,6 +65,11 @@ final class UnstoppableContext extends SparkContext {
       conf.setIfMissing("spark.driver.host", "127.0.0.1")
           .setIfMissing("spark.driver.bindAddress", "127.0.0.1");
     }
+    // Other executors do not have this jar.
+    if (conf.get("spark.master").matches("local(\\[.*)?")
+        && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      conf.setIfMissing("spark.hadoop.fs.file.impl", ForklessFileSystem.class.getName());
+    }
     UnstoppableContext context = new UnstoppableContext(conf);
     context.folder = folder;
     context.exitHook =

@@ -1,6 +1,5 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.Scala;
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.Tables;
@@ -11,7 +10,6 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.TableScan;
 import org.apache.spark.sql.types.StructType;
@@ -61,14 +59,11 @@ public final class SizedRows extends BaseRelation implements TableScan {
   @SuppressWarnings("unchecked")
   public RDD<Row> buildScan() {
     // Spark calls this while planning, and an adaptive plan would run its shuffles at once.
-    SQLConf conf = Sessions.conf(session).clone();
-    conf.setConfString(PlannerSettings.Feature.ADAPTIVE.key(), "false");
-    return SparkObject.module("internal.SQLConf")
-        .get(
-            "withExistingConf",
-            conf,
-            Scala.block(() -> Sessions.plan(session, plan).get("toRdd").value()))
-        .as(RDD.class);
+    return Sessions.withSetting(
+        session,
+        PlannerSettings.Feature.ADAPTIVE.key(),
+        "false",
+        () -> Sessions.plan(session, plan).get("toRdd").as(RDD.class));
   }
 
   // Exchange reuse and the cache recognize a table by equality.

@@ -1,0 +1,192 @@
+package io.github.planassert.benchmarks;
+
+import static io.github.planassert.PlanAssertions.assertThatFinalPlan;
+import static io.github.planassert.PlanAssertions.assertThatPlan;
+import static io.github.planassert.PlanAssertions.assertThatPlans;
+import static io.github.planassert.PlanAssertions.planOf;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.planassert.PlanAssert;
+import io.github.planassert.SparkLocal;
+import io.github.planassert.internal.baseline.BaselineFormat;
+import io.github.planassert.internal.report.Entry;
+import io.github.planassert.internal.report.ReportFiles;
+import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.plan.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** How the library's time and allocation grow from a tenth of a large input to all of it. */
+@SparkLocal(autoBroadcastJoinThreshold = "-1")
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class Growth {
+  private static final AtomicInteger NAMES = new AtomicInteger();
+
+  @BeforeAll
+  static void header() {
+    System.out.println("| input | a tenth | all |\n| --- | --- | --- |");
+  }
+
+  @Test
+  void union(SparkSession spark) {
+    measure(
+        "a 200-way union: read, fail, baseline",
+        200,
+        size ->
+            checking(
+                spark.sql(
+                    IntStream.range(0, size)
+                        .mapToObj(i -> "SELECT DISTINCT id % 7 FROM range(" + (i + 2) + ")")
+                        .collect(joining(" UNION ALL ")))));
+  }
+
+  @Test
+  void joins(SparkSession spark) {
+    measure(
+        "a 60-way join: the same",
+        60,
+        size ->
+            checking(
+                spark.sql(
+                    "SELECT id FROM range(9)"
+                        + IntStream.range(0, size)
+                            .mapToObj(
+                                i ->
+                                    " JOIN (SELECT id % 9 AS k FROM range("
+                                        + (i + 9)
+                                        + ")) t"
+                                        + i
+                                        + " ON t"
+                                        + i
+                                        + ".k = id")
+                            .collect(joining()))));
+  }
+
+  @Test
+  void columns(SparkSession spark) {
+    measure(
+        "1,000 columns: the same",
+        1000,
+        size -> {
+          spark.sql(
+              "CREATE TABLE wide"
+                  + size
+                  + " ("
+                  + IntStream.range(0, size).mapToObj(i -> "c" + i + " INT").collect(joining(", "))
+                  + ") USING parquet");
+          return checking(spark.table("wide" + size).distinct());
+        });
+  }
+
+  @Test
+  void baselines(SparkSession spark) {
+    Plan plan = planOf(spark.range(9).join(spark.range(8), "id"));
+    measure(
+        "1,000 baselines: write",
+        1000,
+        size ->
+            () ->
+                IntStream.range(0, size)
+                    .forEach(
+                        i -> assertThatPlan(plan).matchesBaseline("n" + NAMES.incrementAndGet())));
+  }
+
+  @Test
+  void report(@TempDir Path folder) {
+    var before = BaselineFormat.parse("planassert baseline 1\nQuery\n  Scan t reads [a]");
+    var after = BaselineFormat.parse("planassert baseline 1\nQuery\n  Scan t reads [a, b]");
+    measure(
+        "1,000 changed baselines: compare and report",
+        1000,
+        size ->
+            () ->
+                ReportFiles.publish(
+                    folder,
+                    UUID.randomUUID().toString(),
+                    "",
+                    new ReportFiles.Fragment(
+                        "",
+                        IntStream.range(0, size)
+                            .mapToObj(
+                                i ->
+                                    Entry.compared(
+                                        "t" + i, "f" + i, Entry.Status.CHANGED, before, after))
+                            .toList(),
+                        List.of(),
+                        List.of())));
+  }
+
+  @Test
+  void capture(SparkSession spark) {
+    measure(
+        "a capture of 1,000 queries, with Spark's run of them",
+        1000,
+        size ->
+            () ->
+                assertThatPlans(
+                        spark,
+                        () ->
+                            IntStream.range(0, size)
+                                .forEach(
+                                    i -> spark.sql("SELECT * FROM VALUES " + i).collectAsList()))
+                    .hasSize(size)
+                    .allSatisfy(PlanAssert::hasNoShuffle));
+  }
+
+  @Test
+  void finalPlans(SparkSession spark) {
+    measure(
+        "a final plan of a 20-way union, with Spark's run of it",
+        20,
+        size ->
+            () ->
+                assertThatFinalPlan(
+                        spark.sql(
+                            IntStream.range(0, size)
+                                .mapToObj(i -> "SELECT DISTINCT id % 7 FROM range(" + (i + 2) + ")")
+                                .collect(joining(" UNION ALL "))))
+                    .hasShuffleCount(size));
+  }
+
+  private static Runnable checking(Dataset<Row> query) {
+    Sessions.execution(query).run("executedPlan");
+    return () -> {
+      Plan plan = Stopwatch.read(query);
+      assertThatPlan(plan).hasNoHazards().matchesBaseline("n" + NAMES.incrementAndGet());
+      assertThatThrownBy(() -> assertThatPlan(plan).hasNoShuffle()).hasMessageContaining("Why:");
+    };
+  }
+
+  private static void measure(String input, int size, IntFunction<Runnable> prepare) {
+    List<Runnable> sizes = List.of(prepare.apply(size / 10), prepare.apply(size));
+    sizes.forEach(Runnable::run);
+    System.out.println(
+        "| "
+            + input
+            + sizes.stream()
+                .map(
+                    work ->
+                        String.format(
+                            Locale.ROOT,
+                            "%.0f ms, %.0f MB",
+                            Stopwatch.median(
+                                Stream.generate(() -> Stopwatch.millis(work)).limit(3).toList()),
+                            Stopwatch.megabytes(work)))
+                .collect(joining(" | ", " | ", " |")));
+  }
+}

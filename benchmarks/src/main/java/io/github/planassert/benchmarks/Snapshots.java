@@ -1,0 +1,35 @@
+package io.github.planassert.benchmarks;
+
+import static io.github.planassert.PlanAssertions.assertThatPlan;
+import static java.util.Objects.requireNonNull;
+
+import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.text.TextFiles;
+import java.nio.file.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+
+/** Writes each TPC-DS query's baseline and its explain text, to compare Spark versions with. */
+class Snapshots extends TpcDs {
+  @Test
+  void write(SparkSession spark) {
+    queries()
+        .forEach(
+            (name, sql) -> {
+              Dataset<Row> query = spark.sql(sql);
+              assertThatPlan(query).matchesBaseline(name);
+              String explain =
+                  Sessions.execution(query)
+                      .string("executedPlan")
+                      .replaceAll("#\\d+L?|(plan_)?id=#?\\d*|Location: [^\\]]*(]|\\.\\.\\.)", "");
+              TextFiles.write(
+                  Path.of(
+                      requireNonNull(System.getProperty("planassert.baselineDir")),
+                      "explain",
+                      name + ".txt"),
+                  explain);
+            });
+  }
+}

@@ -1,0 +1,32 @@
+package io.github.planassert.internal.spark.session;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/** Hadoop's local file system, without the {@code chmod} process that it starts for every file. */
+public final class ForklessFileSystem extends LocalFileSystem {
+  /** Called by Hadoop. */
+  public ForklessFileSystem() {
+    super(
+        new RawLocalFileSystem() {
+          @Override
+          public void setPermission(org.apache.hadoop.fs.Path path, FsPermission permission)
+              throws IOException {
+            if (permission.getStickyBit()) {
+              super.setPermission(path, permission);
+            } else {
+              Files.setPosixFilePermissions(
+                  pathToFile(path).toPath(),
+                  PosixFilePermissions.fromString(
+                      permission.getUserAction().SYMBOL
+                          + permission.getGroupAction().SYMBOL
+                          + permission.getOtherAction().SYMBOL));
+            }
+          }
+        });
+  }
+}

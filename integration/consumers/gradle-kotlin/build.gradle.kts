@@ -1,0 +1,38 @@
+plugins { kotlin("jvm") version "2.4.21" }
+
+repositories {
+    mavenCentral()
+    mavenLocal { content { includeGroup("io.github.planassert") } }
+}
+
+dependencies {
+    implementation("org.apache.spark:spark-sql_2.13:4.3.0")
+    testImplementation("org.junit.jupiter:junit-jupiter:5.14.5")
+    testImplementation("io.github.planassert:planassert:0.1.0-SNAPSHOT")
+    testRuntimeOnly("org.junit.platform:junit-platform-launcher")
+}
+
+tasks.test {
+    useJUnitPlatform()
+    maxHeapSize = "1g"
+    inputs.files(fileTree("src/test/plans"))
+    testLogging.exceptionFormat = org.gradle.api.tasks.testing.logging.TestExceptionFormat.FULL
+}
+
+if (hasProperty("forkEach")) tasks.test { forkEvery = 1 }
+
+if (hasProperty("fast")) tasks.test {
+    // An archive needs all jars before any folder.
+    val jars = classpath.filter { it.name.endsWith(".jar") }
+    classpath = jars + (classpath - jars)
+    val folder = layout.buildDirectory.dir("fast").get().asFile
+    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:+UseParallelGC", "-Xlog:cds*=off")
+    listOf("java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
+        .forEach { jvmArgs("--add-opens=java.base/$it=ALL-UNNAMED") }
+    doFirst {
+        val key = listOf(jars.asPath, javaLauncher.get().metadata.jvmVersion, gradle.gradleVersion).hashCode()
+        val archive = folder.apply { mkdirs() }.resolve("$key.jsa")
+        val fresh = jars.all { it.lastModified() < archive.lastModified() }
+        jvmArgs("-XX:${if (fresh) "SharedArchiveFile" else "ArchiveClassesAtExit"}=$archive")
+    }
+}
