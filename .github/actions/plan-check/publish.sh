@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 annotate() { # report.json, module folder
-  jq -r --arg module "$2" '
+  jq -r --arg folder "$2" '
     def data: gsub("%"; "%25") | gsub("\r"; "%0D") | gsub("\n"; "%0A") | gsub("##\\["; "## [");
     def property: data | gsub(":"; "%3A") | gsub(","; "%2C");
     .baselines[]
@@ -20,7 +20,7 @@ annotate() { # report.json, module folder
     | (if $changes != "" then $changes
        elif .problem != "" then .problem
        else "The baseline is \(.status | ascii_downcase)." end) as $message
-    | "::\($level) file=\($module + .file | property),title=\(.test | property)::\($message | data)"
+    | "::\($level) file=\($folder + .file | property),title=\(.test | property)::\($message | data)"
   ' "$1"
 }
 

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,14 +83,15 @@ final class BaselineCheck {
     boolean update = test.settings().updatesBaselines();
     run.claim(name, test.identity().id(), text);
     List<Step> stored = Files.exists(file) ? read(update) : null;
-    if (update || (stored != null && BaselineFormat.print(stored).equals(text))) {
+    boolean same = stored != null && BaselineFormat.print(stored).equals(text);
+    Optional<Path> base = test.settings().compareTo().map(folder -> folder.resolve(name.path()));
+    if (update || same) {
       run.record(
           name,
-          run.since(
-              test.settings().compareTo().map(base -> base.resolve(name.path())).orElse(file),
-              name.path(),
-              steps));
-      if (stored == null || !BaselineFormat.print(stored).equals(text)) {
+          same && base.isEmpty()
+              ? Entry.plain(name.title(), shown(), Status.UNCHANGED, "")
+              : run.since(base.orElse(file), name.path(), steps));
+      if (!same) {
         TextFiles.write(file, text);
       }
     } else if (stored == null) {

@@ -236,7 +236,7 @@ final class WorkChecks {
   }
 
   static void containsOperator(Plan plan, String given, boolean wanted) {
-    String name = given.replaceFirst("Exec$", "");
+    String name = OperatorNames.withoutExec(given);
     String expected = (wanted ? "an operator " : "no operator ") + name;
     List<Node> found = plan.nodes().stream().filter(OperatorNames.matching(name)).toList();
     Explanation present =

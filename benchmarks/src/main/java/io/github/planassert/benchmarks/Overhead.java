@@ -16,6 +16,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** What the library adds to Spark's own planning, on the TPC-DS queries. */
@@ -25,9 +26,13 @@ class Overhead extends TpcDs {
   private static final List<Double> checking = new ArrayList<>();
   private static final List<Double> starts = new ArrayList<>();
 
-  /** The first round warms the JVM and writes the baselines; the second is reported. */
-  @RepeatedTest(2)
-  void checks(SparkSession spark, org.junit.jupiter.api.RepetitionInfo round) {
+  /** The first rounds warm the JVM and write the baselines; the last is reported. */
+  @Test
+  void checks(SparkSession spark) {
+    IntStream.range(0, 3).forEach(round -> measure(spark));
+  }
+
+  private static void measure(SparkSession spark) {
     planning.clear();
     checking.clear();
     queries()
@@ -40,18 +45,13 @@ class Overhead extends TpcDs {
                         query.add(spark.sql(sql));
                         Sessions.execution(query.get(0)).run("executedPlan");
                       }));
-              checking.add(
-                  Stopwatch.millis(
-                      () ->
-                          check(
-                              Stopwatch.read(query.get(0)),
-                              name + "." + round.getCurrentRepetition())));
+              checking.add(Stopwatch.millis(() -> check(Stopwatch.read(query.get(0)), name)));
             });
   }
 
   @RepeatedTest(300)
   void emptyTests(SparkSession spark) {
-    Sessions.execution(spark.table("store")).run("analyzed");
+    Sessions.state(spark).run("analyzer");
     starts.add(System.nanoTime() / 1e6);
   }
 
@@ -69,7 +69,7 @@ class Overhead extends TpcDs {
             / planning.stream().mapToDouble(Double::doubleValue).sum();
     System.out.printf(
         Locale.ROOT,
-        "| work | median | share of Spark's planning |%n| --- | --- | --- |%n| Spark parses and plans a query | %.1f ms | |%n| reading it, ten checks, hazards and the baseline | %.1f ms | %.1f%% over all 103 |%n| a test's own session with 24 tables, and one look-up | %.1f ms | %.1f%% of the median |%n",
+        "| work | median | share of Spark's planning |%n| --- | --- | --- |%n| Spark parses and plans a query | %.1f ms | |%n| reading it, ten checks, hazards and the baseline | %.1f ms | %.1f%% over all 103 |%n| a test's own session with 24 tables | %.1f ms | %.1f%% of the median |%n",
         plan,
         Stopwatch.median(checking),
         share,

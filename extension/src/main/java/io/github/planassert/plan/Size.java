@@ -50,7 +50,9 @@ public record Size(BigInteger bytes, Set<Basis> bases, @Nullable String note) {
     double value = bytes.doubleValue();
     for (String unit : UNITS) {
       if (value < 1024) {
-        return String.format(Locale.ROOT, unit.equals("B") ? "%.0f %s" : "%.1f %s", value, unit);
+        long tenths = Math.round(value * 10);
+        return (unit.equals("B") ? Math.round(value) + " " : tenths / 10 + "." + tenths % 10 + " ")
+            + unit;
       }
       value /= 1024;
     }

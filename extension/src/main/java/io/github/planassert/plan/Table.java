@@ -1,6 +1,7 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Something that a query reads or writes.
@@ -10,6 +11,9 @@ import java.util.List;
  * @param paths its folder, then any other paths that it was read by; empty if it has none
  */
 public record Table(String name, List<String> identifier, List<String> paths) {
+  private static final Pattern NOT_PART_OF_A_PATH =
+      Pattern.compile("^file:/*(?=/)|^\\./|(?<=.)/+$");
+
   public Table {
     identifier = List.copyOf(identifier);
     paths = List.copyOf(paths);
@@ -36,10 +40,7 @@ public record Table(String name, List<String> identifier, List<String> paths) {
 
   /** A path as {@link #paths()} spells it: forward slashes, and no {@code file:} scheme. */
   public static String plainPath(String path) {
-    return path.replace('\\', '/')
-        .replaceFirst("^file:/*/", "/")
-        .replaceFirst("^\\./", "")
-        .replaceFirst("(?<=.)/+$", "");
+    return NOT_PART_OF_A_PATH.matcher(path.replace('\\', '/')).replaceAll("");
   }
 
   private static boolean endsWith(String whole, String end, char separator, boolean caseSensitive) {

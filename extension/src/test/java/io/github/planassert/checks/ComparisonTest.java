@@ -86,6 +86,18 @@ class ComparisonTest extends Shop {
   }
 
   @Test
+  void aSubqueryInAFilterIsNoSideOfTheJoinAbove() {
+    String query =
+        "SELECT /*+ %s(c) */ * FROM "
+            + LOOKUP
+            + " WHERE abs(amount) > (SELECT max(cal_day) FROM calendar)";
+
+    assertThat(changes(query.formatted("MERGE"), query.formatted("BROADCAST")))
+        .first()
+        .isEqualTo("improvement: orders with countries: sort-merge became broadcast (-2 shuffles)");
+  }
+
+  @Test
   void anImprovementNeverHidesARegression() {
     assertThat(
             changes(

@@ -1,5 +1,13 @@
 package com.example;
 
+import static io.github.planassert.PlanAssertions.assertThatPlan;
+
+import io.github.planassert.Sizes;
+import io.github.planassert.SparkLocal;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+
 @SparkLocal
 class LookupTest {
   @Test

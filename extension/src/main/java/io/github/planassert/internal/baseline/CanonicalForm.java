@@ -74,9 +74,11 @@ public final class CanonicalForm {
                   .with(Fact.OF, sorted(node.inputs().stream().map(names::of))));
     }
     List<Step> children = node.children().stream().flatMap(child -> steps(child).stream()).toList();
-    return stepFor(node)
-        .map(step -> List.of(step.with(Fact.HAZARDS, hazards.apply(node)).add(children)))
-        .orElse(children);
+    // An operator that is left out has one input, which takes over its subqueries.
+    return List.of(
+        stepFor(node)
+            .map(step -> step.with(Fact.HAZARDS, hazards.apply(node)).add(children))
+            .orElseGet(() -> children.get(0).add(children.subList(1, children.size()))));
   }
 
   private boolean isBorrowed(Subquery pruning) {

@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import java.lang.invoke.MethodType;
@@ -32,6 +33,13 @@ final class Members {
   private static final ClassValue<Set<String>> TYPE_NAMES =
       perClass(type -> SUPERTYPES.get(type).stream().map(Members::simpleName).collect(toSet()));
 
+  private static final ClassValue<List<String>> COPY_PARAMETERS =
+      perClass(
+          type ->
+              Arrays.stream(methods(type, "copy").get(0).getParameters())
+                  .map(Parameter::getName)
+                  .toList());
+
   private Members() {}
 
   static String simpleName(Class<?> type) {
@@ -46,27 +54,42 @@ final class Members {
 
   /** The overloads of a method in the nearest type that declares it. */
   static List<Method> methods(Class<?> type, String name) {
-    return RESOLVED
-        .get(type)
-        .computeIfAbsent(
-            name,
-            unused -> {
-              for (Class<?> owner : SUPERTYPES.get(type)) {
-                List<Method> declared =
-                    DECLARED.get(owner).getOrDefault(name, List.of()).stream()
-                        .filter(Method::trySetAccessible)
-                        .toList();
-                if (!declared.isEmpty()) {
-                  return declared;
-                }
-              }
-              return List.of();
-            });
+    Map<String, List<Method>> resolved = RESOLVED.get(type);
+    List<Method> known = resolved.get(name);
+    return known != null ? known : resolved.computeIfAbsent(name, unused -> resolve(type, name));
+  }
+
+  private static List<Method> resolve(Class<?> type, String name) {
+    for (Class<?> owner : SUPERTYPES.get(type)) {
+      // A bridge repeats the method beside it.
+      List<Method> declared =
+          DECLARED.get(owner).getOrDefault(name, List.of()).stream()
+              .filter(Method::trySetAccessible)
+              .collect(
+                  toMap(
+                      method -> List.of(method.getParameterTypes()),
+                      method -> method,
+                      (one, other) -> one.isBridge() ? other : one))
+              .values()
+              .stream()
+              .toList();
+      if (!declared.isEmpty()) {
+        return declared;
+      }
+    }
+    return List.of();
   }
 
   /** Calls a method; parameters past the given ones take their Scala defaults. */
   static @Nullable Object call(Object target, String name, Object... arguments) {
-    Method method = choose(methods(target.getClass(), name), arguments, target.getClass(), name);
+    List<Method> overloads = methods(target.getClass(), name);
+    // Nearly every call is a getter, and reading a plan makes tens of thousands.
+    if (arguments.length == 0
+        && overloads.size() == 1
+        && overloads.get(0).getParameterCount() == 0) {
+      return reflectively(() -> overloads.get(0).invoke(target));
+    }
+    Method method = choose(overloads, arguments, target.getClass(), name);
     @Nullable Object[] all = withDefaults(arguments, method, () -> target, name);
     return reflectively(() -> method.invoke(target, all));
   }
@@ -93,7 +116,7 @@ final class Members {
 
   static Object copy(Object target, Map<String, Object> changes) {
     Method copy = methods(target.getClass(), "copy").get(0);
-    List<String> names = Arrays.stream(copy.getParameters()).map(Parameter::getName).toList();
+    List<String> names = COPY_PARAMETERS.get(target.getClass());
     if (!names.containsAll(changes.keySet())) {
       throw missing(target.getClass().getName() + ".copy" + changes.keySet());
     }
@@ -144,8 +167,10 @@ final class Members {
     if (overload.getParameterCount() < arguments.length) {
       return false;
     }
+    Class<?>[] types = overload.getParameterTypes();
     for (int i = 0; i < arguments.length; i++) {
-      Class<?> boxed = MethodType.methodType(overload.getParameterTypes()[i]).wrap().returnType();
+      Class<?> boxed =
+          types[i].isPrimitive() ? MethodType.methodType(types[i]).wrap().returnType() : types[i];
       if (!boxed.isInstance(arguments[i])) {
         return false;
       }

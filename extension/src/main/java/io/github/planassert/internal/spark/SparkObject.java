@@ -23,6 +23,7 @@ import scala.Option;
 public final class SparkObject {
   private static final String SQL = "org.apache.spark.sql.";
 
+  private static final Map<String, Optional<Class<?>>> CLASSES = new ConcurrentHashMap<>();
   private static final Map<String, Object> MODULES = new ConcurrentHashMap<>();
 
   private final Object value;
@@ -57,6 +58,10 @@ public final class SparkObject {
   }
 
   public static Optional<Class<?>> findClass(String name) {
+    return CLASSES.computeIfAbsent(name, SparkObject::load);
+  }
+
+  private static Optional<Class<?>> load(String name) {
     try {
       String fullName = name.startsWith("org.") ? name : SQL + name;
       return Optional.of(Class.forName(fullName, false, SparkSession.class.getClassLoader()));
@@ -191,6 +196,9 @@ public final class SparkObject {
   }
 
   private static Object[] unwrap(Object[] arguments) {
+    if (arguments.length == 0) {
+      return arguments;
+    }
     Object[] plain = new Object[arguments.length];
     Arrays.setAll(plain, i -> unwrap(arguments[i]));
     return plain;

@@ -18,6 +18,8 @@ public final class Tables {
 
   private static final Pattern PART_OF_A_TABLE = Pattern.compile("(/[^/=]+=[^/]*)*(/part-[^/]*)?$");
 
+  private static final Pattern IMPLIED = Pattern.compile("^(spark_catalog\\.)?(default\\.)?");
+
   private Tables() {}
 
   /** The table that a leaf reads; empty for rows in memory. */
@@ -46,9 +48,7 @@ public final class Tables {
   /** A table by its full name. The session catalog and its default database go without saying. */
   public static Table named(List<String> identifier, List<String> paths) {
     return new Table(
-        String.join(".", identifier).replaceFirst("^(spark_catalog\\.)?(default\\.)?", ""),
-        identifier,
-        paths);
+        IMPLIED.matcher(String.join(".", identifier)).replaceFirst(""), identifier, paths);
   }
 
   /** A table read from files, named after the folder that holds them all. */
@@ -109,7 +109,7 @@ public final class Tables {
   private static Optional<Table> ofV1(SparkObject leaf) {
     Optional<SparkObject> entry =
         leaf.find("catalogTable")
-            .filter(table -> !table.get("properties").entries().containsKey(UNNAMED));
+            .filter(table -> table.get("properties").find("get", UNNAMED).isEmpty());
     if (entry.isPresent()) {
       return entry.map(Tables::ofCatalog);
     }

@@ -28,7 +28,7 @@ final class Expressions {
 
   /** The expression without ids, cut to a readable length. */
   static String text(SparkObject expression) {
-    String text = IDS.matcher(expression.toString()).replaceAll("").replaceAll("\\s+", " ");
+    String text = IDS.matcher(expression.toString()).replaceAll("").replace('\n', ' ');
     return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT) + "...";
   }
 

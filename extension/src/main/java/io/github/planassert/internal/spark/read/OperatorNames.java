@@ -57,7 +57,11 @@ public final class OperatorNames {
   private OperatorNames() {}
 
   static String of(SparkObject node) {
-    return node.type().replaceFirst("Exec$", "");
+    return withoutExec(node.type());
+  }
+
+  public static String withoutExec(String name) {
+    return name.endsWith("Exec") ? name.substring(0, name.length() - "Exec".length()) : name;
   }
 
   public static Standing standingOf(String name) {
@@ -90,10 +94,7 @@ public final class OperatorNames {
     return PACKAGES.stream()
         .flatMap(home -> Stream.of(home + "." + name + "Exec", home + "." + name))
         .flatMap(className -> SparkObject.findClass(className).stream())
-        .filter(
-            type ->
-                physical.isAssignableFrom(type)
-                    && !type.getSimpleName().equals(name.endsWith("Exec") ? name : ""))
+        .filter(physical::isAssignableFrom)
         .findFirst();
   }
 }

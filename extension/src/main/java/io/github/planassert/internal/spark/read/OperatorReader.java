@@ -12,6 +12,7 @@ import io.github.planassert.plan.Size;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Reads the operators that need nothing but their own fields. */
@@ -22,7 +23,9 @@ final class OperatorReader {
     SparkObject target = exchange.get("outputPartitioning");
     Partitioning partitioning = partitioningOf(target);
     List<SparkObject> keys = target.is("Expression") ? Trees.children(target) : List.of();
-    boolean requested = exchange.get("shuffleOrigin").type().matches("REPARTITION.*|REBALANCE.*");
+    boolean requested =
+        Stream.of("REPARTITION", "REBALANCE")
+            .anyMatch(exchange.get("shuffleOrigin").type()::startsWith);
     return new Shuffle(
         OperatorNames.of(exchange),
         workId,

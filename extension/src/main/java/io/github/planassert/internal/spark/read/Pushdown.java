@@ -1,7 +1,5 @@
 package io.github.planassert.internal.spark.read;
 
-import static java.util.stream.Collectors.joining;
-
 import io.github.planassert.internal.spark.Scala;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.plan.PlannerSettings;
@@ -52,12 +50,10 @@ record Pushdown(
 
     /** From a V1 source filter or a V2 predicate. */
     static Term ofSourceFilter(SparkObject filter) {
-      if (filter.has("v2references")) {
+      if (filter.is("Filter")) {
         return new Term(
-            filter.list("v2references").stream()
-                .map(
-                    parts ->
-                        parts.elements().stream().map(SparkObject::toString).collect(joining(".")))
+            filter.strings("references").stream()
+                .map(column -> column.replace("`", ""))
                 .distinct()
                 .toList(),
             filter.is("IsNotNull"));

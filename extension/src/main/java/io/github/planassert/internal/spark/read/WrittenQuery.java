@@ -136,6 +136,7 @@ final class WrittenQuery {
         mention ->
             table.isPresent()
                 ? !mention.inMemory()
+                    && mention.source().table().name().equals(table.get().name())
                     && mention.source().table().fullName().equals(table.get().fullName())
                 : mention.inMemory();
     if (!borrowed) {
@@ -145,7 +146,9 @@ final class WrittenQuery {
           withOrigins(ids).stream()
               .map(mentionsById::get)
               .filter(Objects::nonNull)
+              .map(mention -> mention.source().id())
               .distinct()
+              .map(mentions::get)
               .toList();
       if (!direct.isEmpty()) {
         return direct.stream().filter(mention -> table.isPresent() || mention.inMemory()).toList();

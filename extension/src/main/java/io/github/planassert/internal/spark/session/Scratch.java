@@ -2,8 +2,11 @@ package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.SparkObject;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The temporary folder that holds every warehouse and shuffle file, until the JVM exits. */
@@ -28,6 +31,8 @@ final class Scratch {
 
   /** What cannot be deleted now, such as an open file on Windows, goes at exit. */
   static void delete(Path folder) {
-    org.apache.commons.io.FileUtils.deleteQuietly(folder.toFile());
+    File[] entries = Files.isSymbolicLink(folder) ? null : folder.toFile().listFiles();
+    Stream.ofNullable(entries).flatMap(Arrays::stream).forEach(entry -> delete(entry.toPath()));
+    folder.toFile().delete();
   }
 }

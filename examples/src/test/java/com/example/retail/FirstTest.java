@@ -1,0 +1,20 @@
+package com.example.retail;
+
+import static io.github.planassert.PlanAssertions.assertThatPlan;
+
+import io.github.planassert.Sizes;
+import io.github.planassert.SparkLocal;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+
+@SparkLocal
+class FirstTest {
+  @Test
+  void broadcastsTheLookup(SparkSession spark) {
+    Dataset<?> orders = Sizes.assume(spark.range(100), "2TB");
+    Dataset<?> countries = Sizes.assume(spark.range(5), "40KB");
+
+    assertThatPlan(orders.join(countries, "id")).hasNoShuffle().broadcasts(countries);
+  }
+}
