@@ -67,6 +67,13 @@
     </testResources>
     <plugins>
       <plugin>
+        <!-- The long run and the cluster belong to the default build. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludedGroups>fixture,slow</excludedGroups>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- The default build has linted these sources. -->
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>

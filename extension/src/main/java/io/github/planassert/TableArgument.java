@@ -199,6 +199,11 @@ final class TableArgument {
                     && occurrence.stream().filter(remaining::contains).allMatch(inside::contains));
   }
 
+  /** Whether the query mentions the table somewhere that no input of the plan stands for. */
+  boolean hasUnreadMention() {
+    return !sourcesOf(inputs().stream()).containsAll(sources);
+  }
+
   /** The scans and cache reads that hold the table's rows. */
   List<Input> inputs() {
     return plan.nodes(Input.class).stream().filter(this::isReadBy).toList();

@@ -207,6 +207,9 @@ final class WorkChecks {
           plan.work(CacheRead.class),
           AbsenceDiagnosis.whyNoScan(plan, table.toString()));
     }
+    if (table.hasUnreadMention()) {
+      Certainty.requireWholeView(plan, "to check every scan of " + table);
+    }
     return found;
   }
 

@@ -2,6 +2,7 @@ package io.github.planassert.benchmarks;
 
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.read.PlanReader;
+import io.github.planassert.internal.spark.read.Surroundings;
 import io.github.planassert.plan.Plan;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -32,7 +33,7 @@ final class Stopwatch {
   /** Reads a Dataset that Spark has already planned, so that only this library's work is timed. */
   static Plan read(Dataset<?> planned) {
     return new PlanReader(
-            planned.sparkSession(), Sessions.settings(planned.sparkSession()), List.of())
+            planned.sparkSession(), Sessions.settings(planned.sparkSession()), Surroundings.NONE)
         .read(Sessions.execution(planned), Plan.Phase.INITIAL);
   }
 }

@@ -5,7 +5,8 @@ import java.util.List;
 /**
  * A read of cached rows.
  *
- * @param cachedPlan the plan that fills the cache, which is not work of the query that reads it
+ * @param cachedPlan the plan that fills the cache. It is no work of the query that reads it, and so
+ *     no child, except in the captured action that does the filling.
  * @param filled whether it has been filled, after which Spark plans with its measured size
  */
 public record CacheRead(

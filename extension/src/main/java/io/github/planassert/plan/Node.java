@@ -37,6 +37,7 @@ public sealed interface Node permits Join, Input, Shared, Write, Operator {
   private static void collectInputs(Node node, List<Input> found) {
     if (node instanceof Input input) {
       found.add(input);
+      return;
     }
     for (Node child : node.children()) {
       if (!(child instanceof Subquery)) {

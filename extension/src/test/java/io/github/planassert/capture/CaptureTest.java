@@ -2,6 +2,7 @@ package io.github.planassert.capture;
 
 import static io.github.planassert.PlanAssertions.assertThatPlans;
 import static io.github.planassert.plan.JoinStrategy.BROADCAST_HASH;
+import static io.github.planassert.plan.JoinStrategy.SORT_MERGE;
 import static io.github.planassert.plan.JoinType.INNER;
 import static io.github.planassert.testing.Verdicts.assertCannotTell;
 import static io.github.planassert.testing.Verdicts.assertFails;
@@ -164,6 +165,31 @@ class CaptureTest {
                     }))
         .isSameAs(checked);
     assertThat(spark.sparkContext().getJobTags().size()).isZero();
+  }
+
+  @Test
+  void theActionThatFillsACacheDoesItsWork() {
+    Dataset<Row> cached =
+        spark.table("facts").cache().join(spark.table("names").hint("merge"), "k").cache();
+
+    PlansAssert plans =
+        assertThatPlans(
+            spark,
+            () -> {
+              cached.collectAsList();
+              cached.select("name").collectAsList();
+            });
+
+    plans
+        .hasSize(2)
+        .plan(0)
+        .readsFromCache()
+        .hasShuffleCount(2)
+        .hasScanCount(2)
+        .join("facts", "names")
+        .uses(SORT_MERGE);
+    plans.last().readsFromCache().hasNoShuffle().hasScanCount(0);
+    assertThatPlans(spark, cached::collectAsList).single().hasJoinCount(0);
   }
 
   @Test

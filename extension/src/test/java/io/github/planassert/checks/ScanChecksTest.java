@@ -87,6 +87,16 @@ class ScanChecksTest extends Shop {
         .prunesPartitionsOn("day");
 
     assertFails(
+        () ->
+            from(LOOKUP.replace("JOIN", "LEFT JOIN") + " WHERE code IS NULL")
+                .scan("c")
+                .pushesFilterOn("code"));
+    assertFails(
+        () ->
+            from(LOOKUP + " WHERE if(country_id IS NOT NULL, amount, 0) > order_id")
+                .scan("o")
+                .pushesFilterOn("country_id"));
+    assertFails(
         () -> from(LOOKUP).scan("o").pushesFilterOn("country_id"),
         "not-null check that Spark inferred");
     assertFails(

@@ -168,6 +168,22 @@ class ReadingTest {
         () -> assertThatPlan(spark.range(9).join(empty, "id", "left")).doesNotUse(SORT_MERGE),
         "empty fixture");
     assertThatPlan(empty.filter("id > 1")).hasNoShuffle();
+    Dataset<Row> one = spark.sql("SELECT * FROM VALUES 1L t(id)");
+    assertCannotTell(
+        assertThatPlan(spark.range(9).join(one.filter("id > 5"), "id"))::hasNoShuffle,
+        "whose rows a filter drops");
+    assertThatPlan(spark.range(9).join(one, "id").filter("1 = 0")).hasJoinCount(0);
+  }
+
+  @Test
+  void fixturesWithEqualRowsAreToldApart() {
+    Dataset<Row> one = spark.sql("SELECT * FROM VALUES 1 t(id)");
+    Dataset<Row> twin = spark.sql("SELECT * FROM VALUES 1 t(id)");
+    PlanAssert plan = assertThatPlan(one.join(broadcast(twin), "id"));
+
+    plan.broadcasts(twin).doesNotBroadcast(one);
+    assertFails(() -> plan.broadcasts(one));
+    assertFails(() -> assertThatPlan(one.join(broadcast(one), "id")).doesNotBroadcast(one));
   }
 
   @ParameterizedTest
@@ -195,6 +211,14 @@ class ReadingTest {
     plan.containsOperator("UnionLoop");
     assertCannotTell(() -> plan.hasJoinCount(0), "recursive CTE");
     assertCannotTell(() -> plan.doesNotUse(BROADCAST_HASH));
+    spark.range(5).createOrReplaceTempView("t");
+    assertCannotTell(
+        () ->
+            assertThatPlan(
+                    spark.sql(
+                        "WITH RECURSIVE r(n) AS (SELECT 1L UNION ALL SELECT n + 1 FROM r JOIN t ON n = id) SELECT * FROM r JOIN t ON n = id"))
+                .scan("t"),
+        "every scan of t");
   }
 
   @Test

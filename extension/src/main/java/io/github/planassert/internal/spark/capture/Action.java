@@ -2,15 +2,19 @@ package io.github.planassert.internal.spark.capture;
 
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.Trees;
 import io.github.planassert.internal.spark.read.PlanReader;
+import io.github.planassert.internal.spark.read.Surroundings;
 import io.github.planassert.internal.spark.read.Writes;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Table;
 import io.github.planassert.plan.Write;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,7 @@ public final class Action {
   private final List<SparkObject> queries;
   private final @Nullable Table target;
   private final List<SparkObject> producers;
+  private final List<Object> cachesFilled = new ArrayList<>();
   private final Map<Plan.Phase, Plan> plans = new EnumMap<>(Plan.Phase.class);
 
   /**
@@ -45,12 +50,31 @@ public final class Action {
     return plans.computeIfAbsent(
         phase,
         unused ->
-            new PlanReader(execution.session(), execution.settings(), producers)
-                .read(
-                    queries,
-                    phase,
-                    this::combine,
-                    OptimizedWrites.in(execution, target).stream().toList()));
+            new PlanReader(
+                    execution.session(),
+                    execution.settings(),
+                    new Surroundings(
+                        producers,
+                        cachesFilled,
+                        OptimizedWrites.in(execution, target).stream().toList()))
+                .read(queries, phase, this::combine));
+  }
+
+  /** Takes on the work of the caches that this action reads and that were not filled before it. */
+  void fillCaches(Set<Object> filled) {
+    queries.forEach(query -> fillCaches(query.get("withCachedData"), filled));
+  }
+
+  private void fillCaches(SparkObject plan, Set<Object> filled) {
+    for (SparkObject leaf : Trees.allLeaves(plan)) {
+      SparkObject cache = leaf.is("InMemoryTableScanExec") ? leaf.get("relation") : leaf;
+      if (cache.is("AdaptiveSparkPlanExec")) {
+        fillCaches(cache.get("inputPlan"), filled);
+      } else if (cache.is("InMemoryRelation") && filled.add(cache.get("cacheBuilder").value())) {
+        cachesFilled.add(cache.get("cacheBuilder").value());
+        fillCaches(cache.get("cachedPlan"), filled);
+      }
+    }
   }
 
   /** The actions within an execution, which Spark may have split into many or wrapped in others. */

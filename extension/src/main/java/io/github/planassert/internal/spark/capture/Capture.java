@@ -5,8 +5,11 @@ import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.Undeclared;
 import io.github.planassert.plan.BlindSpot;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkContext;
@@ -36,6 +39,11 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
             .get("metricRegistry")
             .get("counter", "queue." + QUEUE + ".numDroppedEvents");
     long droppedBefore = dropped.number("getCount");
+    Set<Object> filledCaches = Collections.newSetFromMap(new IdentityHashMap<>());
+    Sessions.caches(session).stream()
+        .map(cache -> cache.get("cachedRepresentation").get("cacheBuilder"))
+        .filter(builder -> builder.flag("isCachedColumnBuffersLoaded"))
+        .forEach(builder -> filledCaches.add(builder.value()));
     Recorder recorder = new Recorder(session);
     bus.run("addToQueue", recorder, QUEUE);
     RECORDING.put(recorder.tag, session);
@@ -48,7 +56,9 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
           dropped.number("getCount") > droppedBefore
               || context.isStopped()
               || arrives(recorder.finish);
-      return summarize(recorder, complete, dropped.number("getCount") - droppedBefore);
+      Capture capture = summarize(recorder, complete, dropped.number("getCount") - droppedBefore);
+      capture.actions().forEach(action -> action.fillCaches(filledCaches));
+      return capture;
     } finally {
       context.removeJobTag(recorder.tag);
       RECORDING.remove(recorder.tag);

@@ -61,7 +61,7 @@ final class BlindSpots {
         "a check on the operators that the plan shows");
   }
 
-  /** An empty fixture in memory makes the optimizer remove the joins and aggregates over it. */
+  /** The optimizer evaluates filters on rows in memory, and removes the work over what is empty. */
   static Optional<BlindSpot> ofEmptyFixtures(WrittenQuery query, Set<Integer> scanned) {
     return query.mentions().stream()
         .filter(
@@ -84,14 +84,22 @@ final class BlindSpots {
                                     "Distinct",
                                     "Window",
                                     "Sort")))
-        .filter(mention -> mention.leaf().get("data").flag("isEmpty"))
+        .filter(
+            mention ->
+                mention
+                    .ancestors()
+                    .upwards()
+                    .noneMatch(
+                        step ->
+                            step.node().is("Filter")
+                                && step.node().get("condition").flag("foldable")))
         .findFirst()
         .map(
             mention ->
                 new BlindSpot(
                     mention.source().table().name()
-                        + " is an empty fixture in memory, so the optimizer removed the work on it",
-                    "giving it rows, or a size with @TableSize or Sizes.assume"));
+                        + " is a fixture in memory, and the optimizer removed the work on it, as it does for an empty fixture or one whose rows a filter drops",
+                    "giving it rows that the filters keep, or a size with @TableSize or Sizes.assume"));
   }
 
   private static boolean hasHistory(SparkObject rdd) {

@@ -71,7 +71,8 @@ public final class DatasetPlans {
     // A command's result remembers its physical plan, and the Dataset the query that it ran.
     SparkObject execution =
         copy.get("analyzed").is("CommandResult") ? Sessions.execution(dataset) : copy;
-    return new PlanReader(session, Sessions.settings(session), List.of()).read(execution, phase);
+    return new PlanReader(session, Sessions.settings(session), Surroundings.NONE)
+        .read(execution, phase);
   }
 
   private static List<Object> inputsOfPlanning(Dataset<?> dataset) {

@@ -54,10 +54,10 @@ final class Estimates {
     return own.isKnown() ? new Size(own.bytes(), bases, null) : own;
   }
 
-  /** The size of a join's side, or of the plan behind a cache, whose inputs are known. */
-  static Size of(SparkObject logicalPlan, Node physical) {
-    BigInteger bytes = bytes(logicalPlan);
-    if (logicalPlan.get("stats").flag("isRuntime")) {
+  /** The size in the statistics of a join's side, or of the plan behind a cache. */
+  static Size of(SparkObject statistics, Node physical) {
+    BigInteger bytes = Scala.bigInteger(statistics.get("sizeInBytes"));
+    if (statistics.flag("isRuntime")) {
       return new Size(bytes, Set.of(Basis.MEASURED), null);
     }
     List<Input> inputs = physical.inputs();

@@ -109,7 +109,7 @@ final class JoinReader {
     Node node = children.get(side == Side.LEFT ? 0 : 1);
     Size size =
         logical
-            .map(link -> Estimates.of(planned(link.get(side.label())), node))
+            .map(link -> Estimates.of(planned(link.get(side.label())).get("stats"), node))
             .orElse(Size.UNKNOWN);
     JoinHint hint =
         logical

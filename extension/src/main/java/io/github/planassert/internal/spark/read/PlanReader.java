@@ -16,15 +16,14 @@ import io.github.planassert.plan.PlannerSettings.Feature;
 import io.github.planassert.plan.Subquery;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.WeakHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
@@ -37,38 +36,31 @@ public final class PlanReader {
 
   private final SparkSession session;
   private final PlannerSettings settings;
-  private final List<SparkObject> producers;
+  private final Surroundings surroundings;
 
   /**
    * A reader for the queries of one user action.
    *
    * @param settings those that had been set when the action was planned
-   * @param producers executions whose rows the action may read as an RDD: the micro-batch behind
-   *     {@code foreachBatch}, or the source that a Delta MERGE materializes
    */
-  public PlanReader(
-      SparkSession session, Map<String, String> settings, List<SparkObject> producers) {
+  public PlanReader(SparkSession session, Map<String, String> settings, Surroundings surroundings) {
     this.session = session;
     this.settings = plannerSettings(settings);
-    this.producers = producers;
+    this.surroundings = surroundings;
   }
 
   /** One query's plan. */
   public Plan read(SparkObject execution, Plan.Phase phase) {
-    return read(List.of(execution), phase, roots -> roots.get(0), List.of());
+    return read(List.of(execution), phase, roots -> roots.get(0));
   }
 
   /**
    * One plan for several queries.
    *
    * @param combine makes the root from the queries' roots
-   * @param known blind spots that the queries themselves do not reveal
    */
   public Plan read(
-      List<SparkObject> executions,
-      Plan.Phase phase,
-      Function<List<Node>, Node> combine,
-      List<BlindSpot> known) {
+      List<SparkObject> executions, Plan.Phase phase, Function<List<Node>, Node> combine) {
     return Sessions.active(
         session,
         () -> {
@@ -76,20 +68,22 @@ public final class PlanReader {
               new WrittenQuery(
                   session,
                   executions.stream().map(execution -> execution.get("analyzed")).toList(),
-                  producers);
-          TreeReader reader = new TreeReader(query, settings);
-          Function<Plan.Phase, Node> root =
-              wanted ->
+                  surroundings.producers());
+          Supplier<TreeReader> readers =
+              () -> new TreeReader(query, settings, surroundings.cachesFilled());
+          BiFunction<TreeReader, Plan.Phase, Node> root =
+              (walker, wanted) ->
                   combine.apply(
                       executions.stream()
-                          .map(execution -> reader.read(execution.get("executedPlan"), wanted))
+                          .map(execution -> walker.read(execution.get("executedPlan"), wanted))
                           .toList());
-          Node tree = root.apply(phase);
-          Set<BlindSpot> blindSpots = new LinkedHashSet<>(known);
+          TreeReader reader = readers.get();
+          Node tree = root.apply(reader, phase);
+          Set<BlindSpot> blindSpots = new LinkedHashSet<>(surroundings.blindSpots());
           blindSpots.addAll(reader.blindSpots());
           // A join with an empty side can be replaced by its other side, which leaves no marker.
           if (phase == Plan.Phase.FINAL
-              && countJoins(tree) < countJoins(root.apply(Plan.Phase.INITIAL))) {
+              && countJoins(tree) < countJoins(root.apply(readers.get(), Plan.Phase.INITIAL))) {
             blindSpots.add(BlindSpots.EMPTIED);
           }
           Plan plan =
@@ -109,35 +103,7 @@ public final class PlanReader {
    * Empty if it does not use it.
    */
   public static List<Set<Integer>> occurrencesOf(Dataset<?> input, Plan plan) {
-    Sessions.requireClassic(input);
-    SparkObject wanted = Sessions.execution(input).get("commandExecuted");
-    Map<Integer, Boolean> verdicts = new HashMap<>();
-    Map<Integer, Set<Integer>> occurrences = new TreeMap<>();
-    for (WrittenQuery.Mention mention : MENTIONS.getOrDefault(plan, List.of())) {
-      mention
-          .ancestors()
-          .upwards()
-          .filter(
-              step ->
-                  verdicts.computeIfAbsent(
-                      step.occurrence(), unused -> isSame(step.node(), wanted)))
-          .forEach(
-              step ->
-                  occurrences
-                      .computeIfAbsent(step.occurrence(), unused -> new HashSet<>())
-                      .add(mention.source().id()));
-    }
-    return List.copyOf(occurrences.values());
-  }
-
-  /** Ids cannot decide this, as a self-join renews them. A result alone ignores all names. */
-  private static boolean isSame(SparkObject one, SparkObject other) {
-    return one.type().equals(other.type())
-        && one.get("schema").value().equals(other.get("schema").value())
-        && one.probe("alias")
-            .map(SparkObject::toString)
-            .equals(other.probe("alias").map(SparkObject::toString))
-        && one.get("sameResult", other).as(Boolean.class);
+    return DatasetUses.in(MENTIONS.getOrDefault(plan, List.of()), input);
   }
 
   private List<String> declaredTables(WrittenQuery query) {

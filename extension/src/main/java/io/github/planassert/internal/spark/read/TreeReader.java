@@ -23,8 +23,10 @@ import io.github.planassert.plan.Table;
 import io.github.planassert.plan.Write;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -67,9 +69,11 @@ final class TreeReader {
   private final Set<BlindSpot> blindSpots = new LinkedHashSet<>();
   private final Set<Integer> scanned = new HashSet<>();
   private final Deque<SparkObject> ancestors = new ArrayDeque<>();
+  private final Set<Object> cachesToFill = Collections.newSetFromMap(new IdentityHashMap<>());
   private boolean behindCache;
 
-  TreeReader(WrittenQuery query, PlannerSettings settings) {
+  TreeReader(WrittenQuery query, PlannerSettings settings, List<Object> cachesToFill) {
+    this.cachesToFill.addAll(cachesToFill);
     this.query = query;
     this.settings = settings;
 
@@ -202,27 +206,29 @@ final class TreeReader {
 
   private Node readCache(SparkObject scan, Place place) {
     SparkObject relation = scan.get("relation");
+    SparkObject builder = relation.get("cacheBuilder");
+    boolean fills = cachesToFill.remove(builder.value());
     boolean outer = behindCache;
-    behindCache = true;
+    behindCache = !fills;
     Node cached =
         borrow(
             relation,
             relation.get("cachedPlan"),
             place.settled(false),
             new WorkIds(nextWorkId),
-            Plan.Phase.INITIAL);
+            fills ? place.phase() : Plan.Phase.INITIAL);
     behindCache = outer;
-    SparkObject builder = relation.get("cacheBuilder");
     // The statistics that the query was planned with: the cache may have filled since.
     SparkObject planned = logicalLeaf(scan).orElse(relation);
     boolean filled =
-        builder.flag("isCachedColumnBuffersLoaded")
+        !fills
+            && builder.flag("isCachedColumnBuffersLoaded")
             && !Estimates.bytes(planned)
                 .equals(Scala.bigInteger(relation.get("statsOfPlanToCache").get("sizeInBytes")));
     Size size =
         filled
             ? new Size(Estimates.bytes(planned), Set.of(Size.Basis.MEASURED), null)
-            : Estimates.of(planned, cached);
+            : Estimates.of(relation.get("statsOfPlanToCache"), cached);
     String name =
         builder
             .find("tableName")
@@ -238,7 +244,9 @@ final class TreeReader {
         filled,
         cached,
         PendingFilter.on(scan, place.filters(), column -> false),
-        readSubqueries(scan, place));
+        Stream.concat(
+                Stream.of(cached).filter(unused -> fills), readSubqueries(scan, place).stream())
+            .toList());
   }
 
   private Node readLeaf(SparkObject node, Place place) {

@@ -235,16 +235,25 @@ final class WrittenQuery {
     if (expression.is("Attribute")) {
       return;
     }
-    boolean filters = node.isAny("Filter", "Join");
-    for (SparkObject part : Trees.flatten(expression)) {
-      if (part.is("SubqueryExpression")) {
-        // A subquery's tables are not part of the views and aliases around it.
-        visit(part.get("plan"), null, copyIds);
-      } else if (filters && part.isAny("IsNotNull", "IsNull", "AtLeastNNonNulls")) {
-        Trees.children(part)
-            .forEach(operand -> Expressions.asReference(operand).ifPresent(notNullChecks::add));
-      }
+    if (node.isAny("Filter", "Join")) {
+      Trees.conjuncts(expression)
+          .forEach(
+              term ->
+                  notNullOperand(term)
+                      .flatMap(Expressions::asReference)
+                      .ifPresent(notNullChecks::add));
     }
+    // A subquery's tables are not part of the views and aliases around it.
+    Trees.flatten(expression).stream()
+        .filter(part -> part.is("SubqueryExpression"))
+        .forEach(subquery -> visit(subquery.get("plan"), null, copyIds));
+  }
+
+  private static Optional<SparkObject> notNullOperand(SparkObject term) {
+    if (term.is("Not") && term.get("child").is("IsNull")) {
+      return term.get("child").find("child");
+    }
+    return term.is("IsNotNull") ? term.find("child") : Optional.empty();
   }
 
   /** Records that each output column of one plan holds the values of the other's. */
