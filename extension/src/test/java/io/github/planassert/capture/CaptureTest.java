@@ -15,6 +15,7 @@ import io.github.planassert.PlansAssert;
 import io.github.planassert.SparkLocal;
 import io.github.planassert.TableSize;
 import io.github.planassert.plan.JoinStrategy;
+import io.github.planassert.testing.Runs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +31,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -150,6 +152,35 @@ class CaptureTest {
     spark.range(2).count();
 
     plans.hasSize(3).reading("names").hasSize(1);
+  }
+
+  private static final ExecutorService OUTLIVING_POOL = Executors.newSingleThreadExecutor();
+
+  @Tag("fixture")
+  @SparkLocal
+  static class StartsThePool {
+    @Test
+    void starts(SparkSession spark) throws Exception {
+      assertThat(OUTLIVING_POOL.submit(SparkSession::active).get()).isSameAs(spark);
+    }
+  }
+
+  @Test
+  void aQueryOnAnEarlierTestsSessionIsNoVerdict() {
+    Runs.of(StartsThePool.class).assertAllPassed(1);
+
+    assertCannotTell(
+        () ->
+            assertThatPlans(
+                spark,
+                () -> {
+                  spark.range(1).count();
+                  OUTLIVING_POOL
+                      .submit(() -> SparkSession.builder().getOrCreate().range(2).count())
+                      .get();
+                }),
+        "session of an earlier test");
+    OUTLIVING_POOL.shutdown();
   }
 
   @Test

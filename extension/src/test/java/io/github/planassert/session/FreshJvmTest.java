@@ -33,7 +33,7 @@ class FreshJvmTest {
   void needsNoFlagsLogsNothingAndLeavesNothing() throws Exception {
     Jvms.Outcome outcome = Jvms.runTests(folder, Ordinary.class);
 
-    assertThat(outcome.output().lines().filter(line -> !line.startsWith("WARNING: ")))
+    assertThat(outcome.output().lines().filter(line -> !line.matches("WARNING: .*|")))
         .containsExactly("passed 1");
     assertThat(folder.resolve("work")).isEmptyDirectory();
     assertThat(folder.resolve("tmp")).isEmptyDirectory();

@@ -45,7 +45,7 @@ class IsolationTest {
         .assertAllPassed(11);
   }
 
-  @Test
+  @RepeatedTest(2)
   void inParallelBesideAClassThatManagesSparkItself() {
     Runs.of(Runs.PARALLEL, Vandals.class, OwnSession.class, StaticField.class, Kryo.class)
         .assertAllPassed(12);

@@ -13,7 +13,7 @@ import org.junit.platform.testkit.engine.EngineTestKit;
 
 /** Runs fixture classes through JUnit's test kit. */
 public final class Runs {
-  /** Runs classes and their methods on four threads. */
+  /** Runs classes and their methods at the same time. */
   public static final Map<String, String> PARALLEL =
       Map.of(
           "junit.jupiter.execution.parallel.enabled",
@@ -23,7 +23,7 @@ public final class Runs {
           "junit.jupiter.execution.parallel.config.strategy",
           "fixed",
           "junit.jupiter.execution.parallel.config.fixed.parallelism",
-          "8");
+          "12");
 
   private final EngineExecutionResults results;
 

@@ -88,6 +88,11 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
           new BlindSpot(
               "a query was still running when the block ended",
               "waiting inside the block, with awaitTermination() or by joining its threads");
+    } else if (recorder.sawStaleSession()) {
+      lost =
+          new BlindSpot(
+              "a query ran on the session of an earlier test, which a pool thread keeps as its active one",
+              "handing the SparkSession to the pool's tasks instead of calling getOrCreate() there");
     }
     List<Execution> executions = recorder.executions();
     boolean asRdd =

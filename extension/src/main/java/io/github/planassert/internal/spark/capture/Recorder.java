@@ -40,7 +40,9 @@ final class Recorder extends SparkListener {
       SparkObject.module("execution.SQLExecution").get("_nextExecutionId").number("get");
   private final Map<Long, Execution> running = new LinkedHashMap<>();
   private final List<Execution> finished = new ArrayList<>();
+  private final long began = System.nanoTime();
   private boolean ranQueryAsRdd;
+  private boolean sawStaleSession;
   private @Nullable RuntimeException failure;
 
   Recorder(SparkSession session) {
@@ -58,6 +60,11 @@ final class Recorder extends SparkListener {
   /** Whether the block started a query that had not ended when the block did. */
   synchronized boolean leftQueryRunning() {
     return running.values().stream().anyMatch(execution -> execution.tags.contains(tag));
+  }
+
+  /** Whether a query ran on the session of an earlier test, where nothing says whose it is. */
+  synchronized boolean sawStaleSession() {
+    return sawStaleSession;
   }
 
   /** Whether the block ran a Dataset's shuffle or broadcast through the RDD API. */
@@ -139,13 +146,15 @@ final class Recorder extends SparkListener {
       execution.parent.nested.add(execution);
     } else if (belongsToBlock(execution)) {
       finished.add(execution);
+    } else if (Scope.endedBefore(execution.session(), began)) {
+      sawStaleSession = true;
     }
   }
 
   private boolean belongsToBlock(Execution execution) {
     SparkSession owner = execution.session();
     // A test's shared state is its alone. Tags are weaker: a pool thread keeps those of its maker.
-    if (Scope.belongsToTest(owner)) {
+    if (Scope.belongsToTest(owner) && !Scope.endedBefore(owner, began)) {
       return Sessions.sharedState(owner).value() == Sessions.sharedState(session).value()
           && !isAnotherBlocks(execution);
     }

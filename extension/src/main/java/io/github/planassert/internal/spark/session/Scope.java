@@ -8,12 +8,12 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class Scope {
   private static final InheritableThreadLocal<@Nullable Scope> CURRENT =
       new InheritableThreadLocal<>();
-  private static final Map<Object, Scope> TESTS_BY_STATE =
-      Collections.synchronizedMap(new IdentityHashMap<>());
+  private static final Set<Object> TEST_STATES =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+  private static final Map<Object, Long> END_TIMES =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   /**
    * What the annotations on one class or method state.
@@ -108,7 +110,7 @@ public final class Scope {
     closed = true;
     try {
       for (IsolatedSession session : opened) {
-        TESTS_BY_STATE.remove(Sessions.sharedState(session.session()).value());
+        END_TIMES.put(Sessions.sharedState(session.session()).value(), System.nanoTime());
         session.close();
       }
     } finally {
@@ -122,9 +124,20 @@ public final class Scope {
     }
   }
 
-  /** Whether the session, or the one that it was cloned from, belongs to a running test. */
+  /** Whether the session, or the one that it was cloned from, was made for a test. */
   public static boolean belongsToTest(SparkSession session) {
-    return TESTS_BY_STATE.containsKey(Sessions.sharedState(session).value());
+    return TEST_STATES.contains(Sessions.sharedState(session).value());
+  }
+
+  static boolean isCurrentThreadInOne() {
+    Scope current = CURRENT.get();
+    return current != null && !current.closed;
+  }
+
+  /** Whether the session's test or class had ended by that {@link System#nanoTime()}. */
+  public static boolean endedBefore(SparkSession session, long time) {
+    Long end = END_TIMES.get(Sessions.sharedState(session).value());
+    return end != null && end - time < 0;
   }
 
   /** Refuses a Dataset of the class's session if the running test would plan it differently. */
@@ -181,7 +194,7 @@ public final class Scope {
               chain().flatMap(scope -> scope.setup.sizes().stream()).toList());
       opened.push(fresh);
       if (test) {
-        TESTS_BY_STATE.put(Sessions.sharedState(fresh.session()).value(), this);
+        TEST_STATES.add(Sessions.sharedState(fresh.session()).value());
       }
       for (SqlScript script : first ? setup.scripts() : List.<SqlScript>of()) {
         Sessions.active(fresh.session(), () -> script.run(fresh.session()));

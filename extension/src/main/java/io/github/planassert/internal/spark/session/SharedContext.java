@@ -46,7 +46,7 @@ public final class SharedContext {
     synchronized (LOCK) {
       while (!(fits(settings)
           || (isFree(claimants)
-              && replace(settings, !concurrent || elapsed(start, FOREIGN_PATIENCE))))) {
+              && replace(settings, concurrent && !elapsed(start, FOREIGN_PATIENCE))))) {
         if (elapsed(start, LONGEST_WAIT)) {
           throw new IllegalStateException(
               "This test needs a SparkContext with "
@@ -112,19 +112,33 @@ public final class SharedContext {
     return users == 0 && (claimants.containsAll(holders) || elapsed(idleSince, HOLDERS_PATIENCE));
   }
 
-  /** False if a context that someone else started is in the way, and may yet be stopped. */
-  private static boolean replace(Map<String, String> settings, boolean mayAdopt) {
-    stop();
+  /**
+   * False if a guest is still using Spark: a context of its own, or ours through a session that it
+   * has not stopped.
+   */
+  private static boolean replace(Map<String, String> settings, boolean waitForGuests) {
+    SparkObject sessions = SparkObject.module(SparkObject.classic("SparkSession"));
     SparkObject contexts = SparkObject.module("org.apache.spark.SparkContext");
-    synchronized (contexts.get("SPARK_CONTEXT_CONSTRUCTOR_LOCK").value()) {
-      SparkContext foreign =
-          contexts.find("getActive").map(active -> active.as(SparkContext.class)).orElse(null);
-      if (foreign != null && (foreign.isStopped() || !mayAdopt)) {
+    // The locks of a guest's getOrCreate(), in its order.
+    synchronized (sessions.value()) {
+      if (waitForGuests
+          && sessions
+              .find("getDefaultSession")
+              .filter(session -> session.get("sparkContext").value() == current)
+              .isPresent()) {
         return false;
       }
-      current = foreign == null ? start(settings) : adopt(foreign, settings);
-      currentSettings = settings;
-      return true;
+      stop();
+      synchronized (contexts.get("SPARK_CONTEXT_CONSTRUCTOR_LOCK").value()) {
+        SparkContext foreign =
+            contexts.find("getActive").map(active -> active.as(SparkContext.class)).orElse(null);
+        if (foreign != null && (foreign.isStopped() || waitForGuests)) {
+          return false;
+        }
+        current = foreign == null ? start(settings) : adopt(foreign, settings);
+        currentSettings = settings;
+        return true;
+      }
     }
   }
 

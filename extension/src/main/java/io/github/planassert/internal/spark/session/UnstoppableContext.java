@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** A context that survives the {@code stop()} or {@code close()} at the end of a job under test. */
@@ -96,6 +97,10 @@ final class UnstoppableContext extends SparkContext {
     // Spark's constructor stops a context that failed to start, and that must take effect.
     if (exitHook == null) {
       super.stop(exitCode);
+    } else if (!Scope.isCurrentThreadInOne()) {
+      // A class without @SparkLocal is done with it. As after a real stop, its session is gone.
+      SparkSession.clearDefaultSession();
+      SparkSession.clearActiveSession();
     }
   }
 
