@@ -49,7 +49,7 @@
     <iceberg.version>1.12.0</iceberg.version>
 
     <!-- Tests are short, so the optimizing compiler costs more than it gains. -->
-    <test.jvm.flags>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseParallelGC</test.jvm.flags>
+    <test.jvm.flags>-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC</test.jvm.flags>
   </properties>
 
   <dependencyManagement>

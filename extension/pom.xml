@@ -148,6 +148,8 @@
             <version>3.12.0</version>
             <configuration>
               <excludePackageNames>*.internal.*</excludePackageNames>
+              <!-- The names of Spark jars make no valid module names. -->
+              <legacyMode>true</legacyMode>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
             </configuration>
@@ -198,6 +200,7 @@
               </excludedGroups>
               <jvmArgs>
                 <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:ReservedCodeCacheSize=256m</arg>
               </jvmArgs>
               <!-- A fresh JVM must start Spark before its first test. -->
               <timeoutConstant>30000</timeoutConstant>

@@ -26,7 +26,7 @@ if (hasProperty("fast")) tasks.test {
     val jars = classpath.filter { it.name.endsWith(".jar") }
     classpath = jars + (classpath - jars)
     val folder = layout.buildDirectory.dir("fast").get().asFile
-    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:+UseParallelGC", "-Xlog:cds*=off")
+    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseParallelGC", "-Xlog:cds*=off")
     listOf("java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
         .forEach { jvmArgs("--add-opens=java.base/$it=ALL-UNNAMED") }
     doFirst {

@@ -93,7 +93,7 @@
                     </condition>
                     <echo file="${dir}/args">
                       -cp "${cp}" "-XX:${use}=${archive}" -Xlog:cds*=off
-                      -XX:TieredStopAtLevel=1 -XX:+UseParallelGC
+                      -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC
                       --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
                       --add-opens=java.base/java.nio=ALL-UNNAMED
                       --add-opens=java.base/java.util=ALL-UNNAMED

@@ -20,7 +20,8 @@ public final class Race {
       Stream.of("java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
           .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
           .toList();
-  private static final List<String> FAST = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseParallelGC");
+  private static final List<String> FAST =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseParallelGC");
 
   private final Path folder;
 
