@@ -12,7 +12,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /**
- * Gives each test a {@link SparkSession} of its own, on one shared {@code local[2]} context.
+ * Gives each test a {@code SparkSession} of its own, on one shared {@code local[2]} context.
  *
  * <pre>{@code
  * @SparkLocal(setup = "schema.sql", autoBroadcastJoinThreshold = "50MB")
@@ -67,7 +67,7 @@ public @interface SparkLocal {
   String[] setup() default {};
 
   /**
-   * Marks a {@link SparkSession} field, which is set to the running test's session. Tests that
+   * Marks a {@code SparkSession} field, which is set to the running test's session. Tests that
    * share such a field, because it is static or they share an instance, do not run in parallel.
    */
   @Target(ElementType.FIELD)
