@@ -22,17 +22,24 @@ tasks.test {
 if (hasProperty("forkEach")) tasks.test { forkEvery = 1 }
 
 if (hasProperty("fast")) tasks.test {
-    // An archive needs all jars before any folder.
+    // An archive needs all jars before any folder, and Gradle puts its own jar first.
     val jars = classpath.filter { it.name.endsWith(".jar") }
     classpath = jars + (classpath - jars)
+    val worker = gradle.gradleUserHomeDir.resolve("caches/${gradle.gradleVersion}/workerMain/gradle-worker.jar")
     val folder = layout.buildDirectory.dir("fast").get().asFile
-    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseParallelGC", "-Xlog:cds*=off")
+    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseParallelGC")
     listOf("java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
         .forEach { jvmArgs("--add-opens=java.base/$it=ALL-UNNAMED") }
     doFirst {
-        val key = listOf(jars.asPath, javaLauncher.get().metadata.jvmVersion, gradle.gradleVersion).hashCode()
-        val archive = folder.apply { mkdirs() }.resolve("$key.jsa")
-        val fresh = jars.all { it.lastModified() < archive.lastModified() }
-        jvmArgs("-XX:${if (fresh) "SharedArchiveFile" else "ArchiveClassesAtExit"}=$archive")
+        val path = "$worker${File.pathSeparator}${jars.asPath}"
+        val key = (path + javaLauncher.get().metadata.jvmVersion).hashCode()
+        val list = folder.apply { mkdirs() }.resolve("$key.list")
+        val archive = folder.resolve("$key.jsa")
+        if (list.exists() && jars.any { it.lastModified() > archive.lastModified() }) {
+            ProcessBuilder("${javaLauncher.get().executablePath}", "-Xshare:dump", "-cp", path,
+                "-XX:SharedClassListFile=$list", "-XX:SharedArchiveFile=$archive")
+                .redirectErrorStream(true).redirectOutput(folder.resolve("dump.log")).start().waitFor()
+        }
+        jvmArgs(if (archive.exists()) "-XX:SharedArchiveFile=$archive" else "-XX:DumpLoadedClassList=$list")
     }
 }

@@ -80,19 +80,35 @@
                   <goal>run</goal>
                 </goals>
                 <configuration>
-                  <target>
+                  <target xmlns:if="ant:if">
                     <property name="dir" location="${project.build.directory}/fast"/>
                     <restrict id="jars"><path refid="maven.test.classpath"/><type type="file"/></restrict>
                     <restrict id="dirs"><path refid="maven.test.classpath"/><type type="dir"/></restrict>
-                    <pathconvert property="cp" dirsep="/"><resources refid="jars"/><resources refid="dirs"/></pathconvert>
-                    <echo file="${dir}/key" message="${java.vm.version} ${cp}"/>
+                    <pathconvert property="jars.path" dirsep="/" refid="jars"/>
+                    <pathconvert property="dirs.path" dirsep="/" refid="dirs"/>
+                    <echo file="${dir}/key" message="${java.vm.version} ${jars.path}"/>
                     <checksum file="${dir}/key" property="key"/>
-                    <pathconvert property="archive" dirsep="/"><path location="${dir}/${key}.jsa"/></pathconvert>
-                    <condition property="use" value="SharedArchiveFile" else="ArchiveClassesAtExit">
-                      <uptodate targetfile="${archive}"><srcresources refid="jars"/></uptodate>
+                    <pathconvert property="base" dirsep="/"><path location="${dir}/${key}"/></pathconvert>
+                    <condition property="stale">
+                      <and>
+                        <available file="${base}.list"/>
+                        <not>
+                          <uptodate targetfile="${base}.jsa"><srcresources><resources refid="jars"/></srcresources></uptodate>
+                        </not>
+                      </and>
+                    </condition>
+                    <exec if:set="stale" executable="${java.home}/bin/java" output="${dir}/dump.log">
+                      <arg value="-Xshare:dump"/>
+                      <arg value="-XX:SharedClassListFile=${base}.list"/>
+                      <arg value="-XX:SharedArchiveFile=${base}.jsa"/>
+                      <arg value="-cp"/>
+                      <arg value="${jars.path}"/>
+                    </exec>
+                    <condition property="use" value="SharedArchiveFile=${base}.jsa" else="DumpLoadedClassList=${base}.list">
+                      <available file="${base}.jsa"/>
                     </condition>
                     <echo file="${dir}/args">
-                      -cp "${cp}" "-XX:${use}=${archive}" -Xlog:cds*=off
+                      -cp "${jars.path}${path.separator}${dirs.path}" "-XX:${use}"
                       -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC
                       --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
                       --add-opens=java.base/java.nio=ALL-UNNAMED
@@ -110,8 +126,6 @@
             <configuration>
               <useManifestOnlyJar>false</useManifestOnlyJar>
               <argLine>"@${project.build.directory}/fast/args"</argLine>
-              <!-- Writing the archive takes a while after the last test. -->
-              <forkedProcessExitTimeoutInSeconds>180</forkedProcessExitTimeoutInSeconds>
             </configuration>
           </plugin>
         </plugins>

@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Times whole JVMs of each contender in turn, and prints medians and ratios. */
 public final class Race {
@@ -36,7 +35,7 @@ public final class Race {
         race.folder.resolve("log4j2.properties"),
         "rootLogger.level = error\nrootLogger.appenderRef.c.ref = c\nappender.c.type = Console\nappender.c.name = c\n");
     for (String contender : CONTENDERS) {
-      race.seconds(contender, Workload.CLASSES, race.flags(contender, "-XX:ArchiveClassesAtExit="));
+      race.writeArchive(contender);
     }
     System.out.println(
         "| work | flags | planassert | shared session | spark-testing-base |\n| --- | --- | --- | --- | --- |");
@@ -44,14 +43,32 @@ public final class Race {
     race.compare("100 tests", Workload.CLASSES, Integer.parseInt(arguments[1]));
   }
 
+  /**
+   * As the fast profile does: one run lists the classes, and the archive is made from that list.
+   */
+  private void writeArchive(String contender) throws IOException, InterruptedException {
+    Path list = folder.resolve(contender + ".list");
+    List<String> listing = new ArrayList<>(flags(contender, false));
+    listing.addAll(OPENS);
+    listing.add("-XX:DumpLoadedClassList=" + list);
+    seconds(contender, Workload.CLASSES, listing);
+    seconds(
+        contender,
+        Workload.CLASSES,
+        List.of("-Xshare:dump", "-XX:SharedClassListFile=" + list, archiveOf(contender)));
+  }
+
+  private String archiveOf(String contender) {
+    return "-XX:SharedArchiveFile=" + folder.resolve(contender + ".jsa");
+  }
+
   private void compare(String work, int classes, int rounds)
       throws IOException, InterruptedException {
     double[][][] times = new double[2][CONTENDERS.size()][rounds];
     for (int round = 0; round < rounds; round++) {
       for (int i = 0; i < CONTENDERS.size(); i++) {
-        times[0][i][round] = seconds(CONTENDERS.get(i), classes, flags(CONTENDERS.get(i), null));
-        times[1][i][round] =
-            seconds(CONTENDERS.get(i), classes, flags(CONTENDERS.get(i), "-XX:SharedArchiveFile="));
+        times[0][i][round] = seconds(CONTENDERS.get(i), classes, flags(CONTENDERS.get(i), false));
+        times[1][i][round] = seconds(CONTENDERS.get(i), classes, flags(CONTENDERS.get(i), true));
       }
     }
     printRow(work, "none", times[0][0], times[0]);
@@ -78,15 +95,15 @@ public final class Race {
   /**
    * The rivals need the JDK's packages opened and their logs silenced; planassert needs nothing.
    */
-  private List<String> flags(String contender, @Nullable String archiveOption) {
+  private List<String> flags(String contender, boolean fast) {
     boolean rival = !contender.equals(CONTENDERS.get(0));
-    List<String> flags = new ArrayList<>(rival || archiveOption != null ? OPENS : List.of());
+    List<String> flags = new ArrayList<>(rival || fast ? OPENS : List.of());
     if (rival) {
       flags.add("-Dlog4j2.configurationFile=" + folder.resolve("log4j2.properties").toUri());
     }
-    if (archiveOption != null) {
+    if (fast) {
       flags.addAll(FAST);
-      flags.add(archiveOption + folder.resolve(contender + ".jsa"));
+      flags.add(archiveOf(contender));
     }
     return flags;
   }
