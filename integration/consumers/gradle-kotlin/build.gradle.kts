@@ -36,6 +36,8 @@ if (hasProperty("fast")) tasks.test {
         val list = folder.apply { mkdirs() }.resolve("$key.list")
         val archive = folder.resolve("$key.jsa")
         if (list.exists() && jars.any { it.lastModified() > archive.lastModified() }) {
+            // The JVM cannot read back a class name with spaces, as Kotlin's test names make.
+            list.writeText(list.readText().replace(Regex("""(?m)^[^@#\s]+ (?!id:).*\n"""), ""))
             ProcessBuilder("${javaLauncher.get().executablePath}", "-Xshare:dump", "-cp", path,
                 "-XX:SharedClassListFile=$list", "-XX:SharedArchiveFile=$archive")
                 .redirectErrorStream(true).redirectOutput(folder.resolve("dump.log")).start().waitFor()
