@@ -12,10 +12,17 @@ import static org.apache.spark.sql.functions.expr;
 import io.github.planassert.PlanAssert;
 import io.github.planassert.SparkLocal;
 import io.github.planassert.TableSize;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Once a size is declared, no verdict may rest on the size of a fixture. */
 @SparkLocal(setup = "shop.sql")
@@ -113,6 +120,72 @@ class FixtureSizesTest {
     plan.broadcasts("calendar").usesBroadcastHashJoin();
     plan.join("o", "calendar").buildsRight();
     assertCannotTell(() -> plan.usesBroadcastHashJoin().hasJoinType(INNER), "countries");
+  }
+
+  @Test
+  void equalHintsOnBothSidesLeaveTheChoiceToSizeOnlyIfBothCanBeBuilt() {
+    String semi = Shop.LOOKUP.replace("JOIN", "SEMI JOIN");
+    String outer = Shop.LOOKUP.replace("JOIN", "LEFT JOIN");
+
+    plan("SELECT /*+ BROADCAST(o, c) */ * FROM " + outer).broadcasts("c");
+    plan("SELECT /*+ SHUFFLE_HASH(o, c) */ * FROM " + semi).joinOn("code").buildsRight();
+    assertCannotTell(
+        plan("SELECT /*+ SHUFFLE_HASH(o, c) */ * FROM " + outer).joinOn("code")::buildsRight);
+    assertCannotTell(
+        () ->
+            plan("SELECT /*+ BROADCAST(o, c) */ * FROM " + semi.replace("=", "<")).broadcasts("c"));
+  }
+
+  @Test
+  void onlyANegativeThresholdTakesSizesOutOfTheChoice() {
+    String keyless = "SELECT * FROM orders %s JOIN countries ON amount < code";
+
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", 0);
+    assertCannotTell(plan("SELECT * FROM " + Shop.LOOKUP)::usesSortMergeJoin);
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
+    plan(keyless.formatted("LEFT")).broadcasts("countries");
+    assertCannotTell(() -> plan(keyless.formatted("FULL")).broadcasts("countries"));
+
+    Dataset<?> selfJoin = spark.range(9).as("calendar").join(spark.range(8), "id");
+    assertThatFinalPlan(selfJoin).usesSortMergeJoin();
+    spark.conf().set("spark.sql.adaptive.autoBroadcastJoinThreshold", 0);
+    assertThatPlan(selfJoin).usesSortMergeJoin();
+    assertCannotTell(assertThatFinalPlan(selfJoin)::usesSortMergeJoin);
+  }
+
+  @Test
+  void anUnfilledCacheAndAPossibleRuntimeFilterHideNoFixture() {
+    assertCannotTell(
+        () -> plan("SELECT * FROM " + Shop.LOOKUP + " WHERE label = 'x'").hasScanCount(2));
+    spark.sql("CACHE LAZY TABLE countries");
+    assertCannotTell(
+        plan("SELECT * FROM " + Shop.LOOKUP)::usesBroadcastHashJoin, "none for countries");
+  }
+
+  @Test
+  void theLineToAddNamesOneTable(@TempDir Path folder) throws IOException {
+    Map<String, Dataset<Row>> files = new HashMap<>();
+    for (String path : List.of("in/sales", "out/sales", "in/rates")) {
+      files.put(
+          path,
+          spark
+              .read()
+              .schema("id BIGINT")
+              .parquet(Files.createDirectories(folder.resolve(path)).toString()));
+    }
+    Dataset<?> declared = spark.range(3).as("calendar");
+
+    assertCannotTell(
+        assertThatPlan(files.get("in/sales").join(files.get("out/sales"), "id"))::hasNoShuffle,
+        "table = \"in/sales\"",
+        "table = \"out/sales\"");
+    assertCannotTell(
+        assertThatPlan(declared.join(files.get("in/rates"), "id"))::hasNoShuffle,
+        "table = \"rates\"",
+        "declared for contries, orders, which");
+    assertCannotTell(
+        assertThatPlan(declared.join(spark.range(4).as("few"), "id"))::hasNoShuffle,
+        "table = \"few\"");
   }
 
   @Test

@@ -101,6 +101,13 @@ class StatisticsTest {
     String grouped = "SELECT k, max(v) FROM (" + SKEWED + ") GROUP BY k";
     assertFails(
         skewOf(SKEWED.replace("JOIN", "FULL JOIN"))::handlesSkew, "neither side of a FULL OUTER");
+    assertFails(
+        skewOf("SELECT rank() OVER (PARTITION BY k ORDER BY v) FROM (" + SKEWED + ")")::handlesSkew,
+        "the Window above");
+    assertFails(
+        assertThatFinalPlan(spark.sql(SKEWED + " JOIN range(2000) c ON k = c.id")).join("a", "b")
+            ::handlesSkew,
+        "the SortMergeJoin above");
     assertFails(skewOf(grouped)::handlesSkew, "forceOptimizeSkewedJoin=true");
     spark.conf().set("spark.sql.adaptive.forceOptimizeSkewedJoin", true);
     skewOf(grouped).handlesSkew();

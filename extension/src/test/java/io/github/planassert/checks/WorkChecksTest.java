@@ -4,9 +4,12 @@ import static io.github.planassert.PlanAssertions.assertThatPlan;
 import static io.github.planassert.plan.JoinStrategy.SORT_MERGE;
 import static io.github.planassert.testing.Verdicts.assertCannotTell;
 import static io.github.planassert.testing.Verdicts.assertFails;
+import static io.github.planassert.testing.Verdicts.failureOf;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.PlanAssert;
 import io.github.planassert.Sizes;
+import io.github.planassert.plan.Hazard;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -159,6 +162,42 @@ class WorkChecksTest extends Shop {
     assertFails(checkpointed::usesSortMergeJoin, "checkpoint");
     checkpointed.containsOperator("RDDScan");
     assertCannotTell(assertThatPlan(cut)::hasNoShuffle, "whole query");
+  }
+
+  @Test
+  void failuresSayWhatWasExpectedAndMarkWhatIsInTheWay() {
+    PlanAssert plan = from(LARGE + " JOIN countries c ON o.country_id = c.code");
+
+    assertFails(() -> plan.containsOperator("Window"), "Expecting an operator Window");
+    assertFails(
+        () -> plan.doesNotContainOperator("BroadcastExchange"),
+        "Expecting no operator",
+        "for the BroadcastHashJoin above it");
+    assertFails(() -> plan.hasScanCount("c", 2), "Expecting 2 scans of c,", "it scans countries");
+    assertFails(
+        () -> from("orders, customers").hasNoHazardsExcept(Hazard.SINGLE_TASK),
+        "Expecting no hazards except SINGLE_TASK,");
+    assertFails(
+        () ->
+            plan("SELECT rank() OVER (PARTITION BY note ORDER BY day) FROM orders")
+                .doesNotContainOperator("Sort"),
+        "for the Window above it");
+    assertThat(failureOf(() -> plan.hasScanCount(1))).doesNotContain("reuse");
+    assertThat(failureOf(() -> plan.hasJoinCount(1))).doesNotContain("run as joins");
+    assertThat(
+            failureOf(() -> plan.hasJoinCount(SORT_MERGE, 0))
+                .lines()
+                .filter(line -> line.endsWith("here")))
+        .singleElement()
+        .asString()
+        .contains("SortMergeJoin");
+    assertThat(
+            failureOf(() -> plan.hasJoinCount(SORT_MERGE, 2))
+                .lines()
+                .filter(line -> line.endsWith("here")))
+        .singleElement()
+        .asString()
+        .contains("BroadcastHashJoin");
   }
 
   @Test

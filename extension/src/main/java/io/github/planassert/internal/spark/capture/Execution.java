@@ -40,10 +40,6 @@ final class Execution {
     end = event;
   }
 
-  boolean hasEnded() {
-    return end != null;
-  }
-
   /** Spark's {@code QueryExecution}. */
   SparkObject query() {
     return requireNonNull(end).get("qe");
