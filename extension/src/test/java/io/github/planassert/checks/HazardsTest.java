@@ -42,6 +42,15 @@ class HazardsTest extends Shop {
     assertOnly(
         Hazard.NESTED_LOOP_JOIN, from("orders, (SELECT max(code) FROM countries GROUP BY label)"));
 
+    assertOnly(
+        Hazard.NESTED_LOOP_JOIN,
+        hinted(
+            "BROADCAST(s)",
+            "orders, (SELECT * FROM countries SEMI JOIN calendar ON code = cal_day) s"));
+    assertOnly(
+        Hazard.NESTED_LOOP_JOIN,
+        from(
+            "orders, (SELECT * FROM (SELECT max(code) a FROM countries) FULL JOIN (SELECT max(cal_day) b FROM calendar) ON a = b)"));
     from("orders, (SELECT max(segment) FROM customers)").hasNoHazards();
     from("orders, (SELECT * FROM customers LIMIT 1)").hasNoHazards();
     from("orders, (SELECT * FROM (SELECT max(segment) a FROM customers), (SELECT max(code) b FROM countries) LIMIT 5)")
@@ -122,6 +131,12 @@ class HazardsTest extends Shop {
         "LOST_BUCKETING (refunds)",
         "cast");
 
+    assertOnly(
+        Hazard.LOST_BUCKETING,
+        from("refunds r JOIN countries ON repaid = code JOIN debits d ON r.account = d.account"),
+        "(refunds)");
+
+    from("debits JOIN orders ON abs(account) = order_id").hasNoHazards();
     from("debits JOIN credits ON paid = received").hasNoHazards();
     hinted("REPARTITION(9, account)", "debits").hasNoHazards();
   }

@@ -322,6 +322,11 @@ class JoinChecksTest extends Shop {
         "so the hint on orders is ignored",
         "customers is estimated");
     assertFails(
+        hinted("MERGE(o)", LOOKUP)::usesBroadcastHashJoin,
+        "replacing this join's hints with /*+ BROADCAST(c) */ or functions.broadcast(...)");
+    assertFails(
+        from(LOOKUP)::usesSortMergeJoin, "Try: the hint /*+ MERGE(c) */ or .hint(\"merge\")");
+    assertFails(
         hinted("BROADCAST(custmers)", LARGE)::usesBroadcastHashJoin, "custmers) names no table");
   }
 
