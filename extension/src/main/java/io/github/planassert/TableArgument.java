@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.diagnosis.Shapes;
 import io.github.planassert.internal.spark.read.PlanReader;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Input;
@@ -190,8 +191,8 @@ final class TableArgument {
 
   /** Whether the node holds a whole use of the table: of a view, not just one of its tables. */
   boolean liesWithin(Node node) {
-    Set<Integer> inside = sourcesOf(node.inputs().stream().filter(this::isReadBy));
-    Set<Integer> remaining = sourcesOf(plan.nodes(Input.class).stream());
+    Set<Integer> inside = Shapes.sourcesOf(node.inputs().stream().filter(this::isReadBy).toList());
+    Set<Integer> remaining = Shapes.sourcesOf(plan.nodes(Input.class));
     return occurrences.stream()
         .anyMatch(
             occurrence ->
@@ -201,19 +202,12 @@ final class TableArgument {
 
   /** Whether the query mentions the table somewhere that no input of the plan stands for. */
   boolean hasUnreadMention() {
-    return !sourcesOf(inputs().stream()).containsAll(sources);
+    return !Shapes.sourcesOf(inputs()).containsAll(sources);
   }
 
   /** The scans and cache reads that hold the table's rows. */
   List<Input> inputs() {
     return plan.nodes(Input.class).stream().filter(this::isReadBy).toList();
-  }
-
-  private static Set<Integer> sourcesOf(Stream<Input> inputs) {
-    return inputs
-        .flatMap(input -> input.origins().stream())
-        .flatMap(origin -> origin.candidates().stream())
-        .collect(toSet());
   }
 
   @Override

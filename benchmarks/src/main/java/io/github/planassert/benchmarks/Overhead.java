@@ -6,6 +6,8 @@ import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.Plan;
+import io.github.planassert.tpcds.inputs.TpcDsQueries;
+import io.github.planassert.tpcds.inputs.TpcDsTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +23,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** What the library adds to Spark's own planning, on the TPC-DS queries. */
 @TestMethodOrder(MethodOrderer.MethodName.class)
-class Overhead extends TpcDs {
+@TpcDsTables
+class Overhead {
   private static final List<Double> planning = new ArrayList<>();
   private static final List<Double> checking = new ArrayList<>();
   private static final List<Double> starts = new ArrayList<>();
@@ -35,7 +38,7 @@ class Overhead extends TpcDs {
   private static void measure(SparkSession spark) {
     planning.clear();
     checking.clear();
-    queries()
+    TpcDsQueries.all()
         .forEach(
             (name, sql) -> {
               List<Dataset<Row>> query = new ArrayList<>();

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.text.TextFiles;
+import io.github.planassert.tpcds.inputs.TpcDsQueries;
+import io.github.planassert.tpcds.inputs.TpcDsTables;
 import java.nio.file.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -12,10 +14,11 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
 /** Writes each TPC-DS query's baseline and its explain text, to compare Spark versions with. */
-class Snapshots extends TpcDs {
+@TpcDsTables
+class Snapshots {
   @Test
   void write(SparkSession spark) {
-    queries()
+    TpcDsQueries.all()
         .forEach(
             (name, sql) -> {
               Dataset<Row> query = spark.sql(sql);

@@ -3,10 +3,12 @@ package io.github.planassert.plans;
 import static io.github.planassert.PlanAssertions.assertThatPlan;
 import static io.github.planassert.PlanAssertions.assertThatPlans;
 import static io.github.planassert.testing.Verdicts.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.PlanAssert;
 import io.github.planassert.Sizes;
 import io.github.planassert.SparkLocal;
+import io.github.planassert.TableSize;
 import java.net.URL;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -15,6 +17,7 @@ import java.sql.Statement;
 import java.util.Properties;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -75,6 +78,29 @@ class JdbcTest {
         .broadcasts("accounts")
         .scan("accounts")
         .pushesFilterOn("balance");
+  }
+
+  @Test
+  @TableSize(table = "accounts", size = "1MB")
+  void aDeclaredSizeReachesATableOfACatalog() {
+    Dataset<Row> query =
+        Sizes.assume(spark.range(9), "1TB")
+            .join(
+                spark.sql(
+                    "SELECT ID, OWNER FROM db.PUBLIC.ACCOUNTS WHERE BALANCE > 1 AND reverse(OWNER) = 'a'"),
+                "id");
+
+    assertThatPlan(query)
+        .broadcasts("accounts")
+        .hasNoShuffle()
+        .scan("accounts")
+        .pushesFilterOn("balance")
+        .readsOnly("id", "owner");
+    assertThat(query.collectAsList()).containsExactly(RowFactory.create(1L, "a"));
+    assertFails(
+        assertThatPlan(query.join(Sizes.assume(spark.table("db.PUBLIC.ACCOUNTS"), "5GB"), "id"))
+            ::hasNoShuffle,
+        "5.0 GiB (declared)");
   }
 
   @Test

@@ -25,8 +25,11 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @SparkLocal
 class SizesTest {
@@ -185,6 +188,37 @@ class SizesTest {
         .withMessageContaining("ANALYZE TABLE sales");
     assertThatIllegalArgumentException().isThrownBy(() -> Sizes.export(spark, file.toString()));
     assertThat(file).hasContent(written);
+  }
+
+  @Nested
+  @TableSize(table = "sales", size = "1TB")
+  @TableSize(table = "lands", size = "1MB")
+  @TableSize(table = "codes", size = "1MB")
+  class WithLazyCachesOfTheClass {
+    @BeforeAll
+    static void cache(SparkSession spark) {
+      spark.range(2).createOrReplaceTempView("codes");
+      spark.sql("CACHE LAZY TABLE lands");
+      spark.sql("CACHE LAZY TABLE codes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lands", "codes"})
+    void theClassesSizeHolds(String table) {
+      assertThatPlan(spark.table("sales").join(spark.table(table), "id"))
+          .readsFromCache()
+          .usesBroadcastHashJoin();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lands", "codes"})
+    @TableSize(table = "lands", size = "5GB")
+    @TableSize(table = "codes", size = "5GB")
+    void aMethodsSizeReplacesIt(String table) {
+      assertThatPlan(spark.table("sales").join(spark.table(table), "id"))
+          .readsFromCache()
+          .usesSortMergeJoin();
+    }
   }
 
   private static long sizeOf(Dataset<?> dataset) {

@@ -6,6 +6,7 @@ import static io.github.planassert.PlanAssertions.assertThatPlans;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.SparkLocal;
+import io.github.planassert.testing.Jvms;
 import io.github.planassert.testing.Runs;
 import java.io.File;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -64,27 +66,19 @@ class ClusterTest {
 
   private void start(String daemon, String ready, String... arguments)
       throws IOException, InterruptedException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Dspark.master.rest.enabled=false",
-                "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
-                "-cp",
-                home.resolve("jars") + File.separator + "*",
-                "org.apache.spark.deploy." + daemon,
-                "--host",
-                "127.0.0.1",
-                "--webui-port",
-                "0"));
-    command.addAll(List.of(arguments));
     Path log = home.resolve(daemon + ".log");
     ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(home.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
+        Jvms.java(
+                List.of(
+                    "-Dspark.master.rest.enabled=false",
+                    "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED"),
+                home.resolve("jars") + File.separator + "*",
+                "org.apache.spark.deploy." + daemon,
+                Stream.concat(
+                        Stream.of("--host", "127.0.0.1", "--webui-port", "0"), Stream.of(arguments))
+                    .toList(),
+                log)
+            .directory(home.toFile());
     builder
         .environment()
         .putAll(

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Runs a class in a JVM of its own, for what can happen only once or only at exit. */
 public final class Jvms {
@@ -34,29 +35,36 @@ public final class Jvms {
             .filter(onClassPath)
             .map(entry -> Path.of(entry).toAbsolutePath().toString())
             .collect(joining(File.pathSeparator));
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:ReservedCodeCacheSize=256m",
-                "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp"))));
-    command.addAll(flags);
-    command.addAll(List.of("-cp", classPath, main.getName()));
-    command.addAll(List.of(arguments));
+    List<String> options = new ArrayList<>(flags);
+    options.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")));
     Path log = Files.createTempFile(folder, "output", ".txt");
     Process process =
-        new ProcessBuilder(command)
+        java(options, classPath, main.getName(), List.of(arguments), log)
             .directory(Files.createDirectories(folder.resolve("work")).toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
             .start();
     if (!process.waitFor(8, TimeUnit.MINUTES)) {
       process.destroyForcibly();
       throw new AssertionError("The JVM hangs:\n" + Files.readString(log));
     }
     return new Outcome(process.exitValue(), Files.readString(log));
+  }
+
+  /** This JVM's {@code java}, with all its output going to the log. */
+  public static ProcessBuilder java(
+      List<String> flags, String classPath, String main, List<String> arguments, Path log) {
+    List<String> command =
+        Stream.of(
+                List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-XX:TieredStopAtLevel=1",
+                    "-XX:ReservedCodeCacheSize=256m",
+                    "-XX:-UsePerfData"),
+                flags,
+                List.of("-cp", classPath, main),
+                arguments)
+            .flatMap(List::stream)
+            .toList();
+    return new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
   }
 
   /**

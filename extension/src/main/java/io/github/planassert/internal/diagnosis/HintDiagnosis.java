@@ -57,7 +57,8 @@ public final class HintDiagnosis {
           .noneMatch(
               side ->
                   side.hint() == hint.kind()
-                      && !Collections.disjoint(Shapes.sourcesOf(side.node()), hint.sources()))) {
+                      && !Collections.disjoint(
+                          Shapes.sourcesOf(side.node().inputs()), hint.sources()))) {
         findings.add(
             new Finding(
                 Hazard.IGNORED_HINT, hint.text(), plan.root(), () -> whyLost(plan, hint, hinted)));
@@ -75,7 +76,7 @@ public final class HintDiagnosis {
 
   /** The name by which a SQL hint reaches exactly these rows: their outermost alias. */
   static Optional<String> nameOf(Plan plan, Node side) {
-    Set<Integer> own = Shapes.sourcesOf(side);
+    Set<Integer> own = Shapes.sourcesOf(side.inputs());
     List<Source> sources = plan.query().sources();
     return own.stream().findFirst().stream()
         .flatMap(id -> sources.get(id).aliases().stream())
@@ -114,7 +115,7 @@ public final class HintDiagnosis {
     }
     Optional<JoinSide> rival =
         hinted.stream()
-            .filter(side -> Shapes.sourcesOf(side.node()).equals(hint.sources()))
+            .filter(side -> Shapes.sourcesOf(side.node().inputs()).equals(hint.sources()))
             .findFirst();
     if (rival.isPresent()) {
       return overridden(hint, requireNonNull(rival.get().hint()));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.github.planassert.plan.Broadcast;
 import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Column;
+import io.github.planassert.plan.Input;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
@@ -143,9 +144,9 @@ public final class Shapes {
     return all;
   }
 
-  /** The ids of the sources that can be among the node's rows. */
-  static Set<Integer> sourcesOf(Node node) {
-    return node.inputs().stream()
+  /** The ids of the sources that can be among the rows of the inputs. */
+  public static Set<Integer> sourcesOf(List<Input> inputs) {
+    return inputs.stream()
         .flatMap(input -> input.origins().stream())
         .flatMap(origin -> origin.candidates().stream())
         .collect(toSet());

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
@@ -40,16 +41,31 @@ public final class Sessions {
 
   /** The settings that have been set, by name. */
   public static Map<String, String> settings(SparkSession session) {
-    Map<String, String> settings = new HashMap<>();
-    SparkObject.of(conf(session))
-        .get("getAllConfs")
-        .entries()
-        .forEach((key, value) -> settings.put(key, value.toString()));
-    return settings;
+    return toMap(SparkObject.of(conf(session)).get("getAllConfs"));
+  }
+
+  public static Map<String, String> settings(SparkConf conf) {
+    return toMap(SparkObject.of(conf).get("getAll"));
+  }
+
+  /** A Scala map or an array of pairs, with its values as text. */
+  public static Map<String, String> toMap(SparkObject pairs) {
+    Map<String, String> map = new HashMap<>();
+    pairs.entries().forEach((key, value) -> map.put(key, value.toString()));
+    return map;
   }
 
   public static List<SparkObject> caches(SparkSession session) {
     return sharedState(session).get("cacheManager").list("cachedData");
+  }
+
+  public static boolean isFilled(SparkObject cacheBuilder) {
+    return cacheBuilder.flag("isCachedColumnBuffersLoaded");
+  }
+
+  /** The id that the JVM's next SQL execution will get. */
+  public static long nextExecutionId() {
+    return SparkObject.module("execution.SQLExecution").get("_nextExecutionId").number("get");
   }
 
   public static SparkObject execution(Dataset<?> dataset) {

@@ -19,7 +19,7 @@ import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.Hazards;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.JoinStrategy;
-import java.io.IOException;
+import io.github.planassert.tpcds.inputs.TpcDsQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,9 +52,8 @@ class ApprovedPlansTest {
   private static final Map<String, Set<Hazard>> HAZARDS = Map.of("q49", Set.of(Hazard.SINGLE_TASK));
 
   @TestFactory
-  Stream<DynamicTest> countsEqualTheApprovedPlansWithAdaptiveExecutionOffAndOn(SparkSession spark)
-      throws IOException {
-    return TpcDs.queries().entrySet().stream()
+  Stream<DynamicTest> countsEqualTheApprovedPlansWithAdaptiveExecutionOffAndOn(SparkSession spark) {
+    return TpcDsQueries.all().entrySet().stream()
         .map(
             query ->
                 dynamicTest(

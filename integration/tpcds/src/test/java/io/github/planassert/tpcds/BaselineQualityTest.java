@@ -9,6 +9,7 @@ import io.github.planassert.SqlFileTest;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.testing.Jvms;
 import io.github.planassert.testing.Runs;
+import io.github.planassert.tpcds.inputs.TpcDsQueries;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -81,7 +82,7 @@ class BaselineQualityTest {
     Map<String, Throwable> failures = Runs.of(parameters, Queries.class).failures();
 
     List<String> changed =
-        TpcDs.queries().keySet().stream()
+        TpcDsQueries.all().keySet().stream()
             .filter(query -> Pattern.compile(affected).matcher(TpcDs.approvedPlan(query)).find())
             .map(query -> query + ".sql")
             .toList();
@@ -137,7 +138,7 @@ class BaselineQualityTest {
       setting.ifPresent(pair -> spark.sql("SET " + pair));
     }
 
-    @SqlFileTest("file:" + TpcDs.QUERIES)
+    @SqlFileTest("file:" + TpcDsQueries.FOLDER)
     void keepsItsPlan(Dataset<Row> query) {
       assertThatPlan(query).matchesBaseline();
     }

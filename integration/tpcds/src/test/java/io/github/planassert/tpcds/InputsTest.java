@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.planassert.SparkLocal;
+import io.github.planassert.tpcds.inputs.TpcDsTables;
 import java.io.File;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Order;
@@ -18,7 +19,7 @@ class InputsTest {
   void exportsTheSizesOfAllTables(SparkSession spark) throws Exception {
     TpcDs.writeInputs(spark);
 
-    JsonNode tables = new ObjectMapper().readTree(new File(TpcDs.SIZES)).get("tables");
+    JsonNode tables = new ObjectMapper().readTree(new File(TpcDsTables.SIZES)).get("tables");
     assertThat(tables).hasSize(24);
     assertThat(tables.at("/store_sales/rows").asLong()).isGreaterThan(280_000_000);
   }

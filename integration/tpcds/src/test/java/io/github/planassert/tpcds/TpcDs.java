@@ -1,10 +1,8 @@
 package io.github.planassert.tpcds;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.github.planassert.Sizes;
 import io.github.planassert.SparkLocal;
-import io.github.planassert.TableSizes;
+import io.github.planassert.tpcds.inputs.TpcDsTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.annotation.Retention;
@@ -13,37 +11,22 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogStatistics;
 import scala.Option;
 
 /** The TPC-DS schema, statistics, queries and approved plans, as Spark's test jar has them. */
 final class TpcDs {
-  static final String SCHEMA = "target/tpcds/schema.sql";
-  static final String SIZES = "target/tpcds/sizes.json";
-  static final String QUERIES = "target/spark-tests/tpcds";
 
   private static final Path UNPACKED = Path.of("target/spark-tests");
 
   private TpcDs() {}
 
-  /** Empty tables at scale factor 100, under the settings of Spark's plan stability suite. */
+  /** The tables, planned as in Spark's plan stability suite. */
   @Retention(RetentionPolicy.RUNTIME)
-  @SparkLocal(
-      setup = "file:" + SCHEMA,
-      adaptive = false,
-      shufflePartitions = 5,
-      conf = {
-        "spark.sql.readSideCharPadding=false",
-        "spark.sql.legacy.noCharPaddingInPredicate=true",
-        "spark.sql.cbo.enabled=true",
-        "spark.sql.cbo.planStats.enabled=true",
-        "spark.sql.cbo.joinReorder.enabled=true"
-      })
-  @TableSizes("file:" + SIZES)
+  @TpcDsTables
+  @SparkLocal(adaptive = false, shufflePartitions = 5)
   @interface AtScale {}
 
   /**
@@ -78,20 +61,9 @@ final class TpcDs {
             .externalCatalog()
             .alterTableStats("default", table, Option.apply(statistics.get(table)));
       }
-      Sizes.export(spark, SIZES, statistics.keySet().toArray(String[]::new));
-      Files.writeString(Path.of(SCHEMA), script);
+      Sizes.export(spark, TpcDsTables.SIZES, statistics.keySet().toArray(String[]::new));
+      Files.writeString(Path.of(TpcDsTables.SCHEMA), script);
     }
-  }
-
-  static Map<String, String> queries() throws IOException {
-    Map<String, String> queries = new TreeMap<>();
-    try (Stream<Path> files = Files.list(Path.of(QUERIES))) {
-      for (Path file : files.toList()) {
-        queries.put(file.getFileName().toString().replace(".sql", ""), Files.readString(file));
-      }
-    }
-    assertThat(queries).hasSize(103);
-    return queries;
   }
 
   static String approvedPlan(String query) {

@@ -25,7 +25,7 @@ public final class Action {
   private final List<SparkObject> queries;
   private final @Nullable Table target;
   private final List<SparkObject> producers;
-  private final List<Object> cachesFilled = new ArrayList<>();
+  private final List<Object> cachesFilled;
   private final Map<Plan.Phase, Plan> plans = new EnumMap<>(Plan.Phase.class);
 
   /**
@@ -40,6 +40,16 @@ public final class Action {
       List<SparkObject> queries,
       @Nullable Table target,
       List<SparkObject> producers) {
+    this(execution, queries, target, producers, List.of());
+  }
+
+  private Action(
+      Execution execution,
+      List<SparkObject> queries,
+      @Nullable Table target,
+      List<SparkObject> producers,
+      List<Object> cachesFilled) {
+    this.cachesFilled = cachesFilled;
     this.execution = execution;
     this.queries = queries;
     this.target = target;
@@ -60,19 +70,23 @@ public final class Action {
                 .read(queries, phase, this::combine));
   }
 
-  /** Takes on the work of the caches that this action reads and that were not filled before it. */
-  void fillCaches(Set<Object> filled) {
-    queries.forEach(query -> fillCaches(query.get("withCachedData"), filled));
+  /**
+   * This action, with the work of the caches that it is the first to read. Adds them to the set.
+   */
+  Action filling(Set<Object> filled) {
+    List<Object> own = new ArrayList<>();
+    queries.forEach(query -> collectUnfilled(query.get("withCachedData"), filled, own));
+    return new Action(execution, queries, target, producers, own);
   }
 
-  private void fillCaches(SparkObject plan, Set<Object> filled) {
+  private static void collectUnfilled(SparkObject plan, Set<Object> filled, List<Object> found) {
     for (SparkObject leaf : Trees.allLeaves(plan)) {
       SparkObject cache = leaf.is("InMemoryTableScanExec") ? leaf.get("relation") : leaf;
       if (cache.is("AdaptiveSparkPlanExec")) {
-        fillCaches(cache.get("inputPlan"), filled);
+        collectUnfilled(cache.get("inputPlan"), filled, found);
       } else if (cache.is("InMemoryRelation") && filled.add(cache.get("cacheBuilder").value())) {
-        cachesFilled.add(cache.get("cacheBuilder").value());
-        fillCaches(cache.get("cachedPlan"), filled);
+        found.add(cache.get("cacheBuilder").value());
+        collectUnfilled(cache.get("cachedPlan"), filled, found);
       }
     }
   }

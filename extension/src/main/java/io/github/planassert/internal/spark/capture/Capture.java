@@ -3,8 +3,10 @@ package io.github.planassert.internal.spark.capture;
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.Undeclared;
+import io.github.planassert.internal.spark.session.PoolTasks;
 import io.github.planassert.plan.BlindSpot;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -42,23 +45,18 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
     Set<Object> filledCaches = Collections.newSetFromMap(new IdentityHashMap<>());
     Sessions.caches(session).stream()
         .map(cache -> cache.get("cachedRepresentation").get("cacheBuilder"))
-        .filter(builder -> builder.flag("isCachedColumnBuffersLoaded"))
+        .filter(Sessions::isFilled)
         .forEach(builder -> filledCaches.add(builder.value()));
     Recorder recorder = new Recorder(session);
     bus.run("addToQueue", recorder, QUEUE);
     RECORDING.put(recorder.tag, session);
     context.addJobTag(recorder.tag);
-    try {
+    try (PoolTasks poolTasks = PoolTasks.watch()) {
       Undeclared.run(block);
       bus.run("post", recorder.finish);
-      // A context that stops hands out its remaining events first.
-      boolean complete =
-          dropped.number("getCount") > droppedBefore
-              || context.isStopped()
-              || arrives(recorder.finish);
-      Capture capture = summarize(recorder, complete, dropped.number("getCount") - droppedBefore);
-      capture.actions().forEach(action -> action.fillCaches(filledCaches));
-      return capture;
+      BlindSpot lost =
+          findGap(recorder, poolTasks, () -> dropped.number("getCount") - droppedBefore, context);
+      return summarize(recorder, lost, filledCaches);
     } finally {
       context.removeJobTag(recorder.tag);
       RECORDING.remove(recorder.tag);
@@ -71,29 +69,49 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
     return RECORDING.get(tag) == session;
   }
 
-  private static Capture summarize(Recorder recorder, boolean complete, long dropped) {
-    BlindSpot lost = null;
-    if (dropped > 0) {
-      lost =
-          new BlindSpot(
-              "Spark's listener bus dropped " + dropped + " events",
-              "a larger spark.scheduler.listenerbus.eventqueue.capacity");
-    } else if (!complete) {
-      lost =
-          new BlindSpot(
-              "Spark's events did not arrive within " + PATIENCE.toSeconds() + " seconds",
-              "running fewer tests in parallel");
-    } else if (recorder.leftQueryRunning()) {
-      lost =
-          new BlindSpot(
-              "a query was still running when the block ended",
-              "waiting inside the block, with awaitTermination() or by joining its threads");
-    } else if (recorder.sawStaleSession()) {
-      lost =
-          new BlindSpot(
-              "a query ran on the session of an earlier test, which a pool thread keeps as its active one",
-              "handing the SparkSession to the pool's tasks instead of calling getOrCreate() there");
+  /** Waits for the block's last event, and says why some of its queries may be missing. */
+  private static @Nullable BlindSpot findGap(
+      Recorder recorder, PoolTasks poolTasks, LongSupplier dropped, SparkContext context) {
+    try {
+      // A context that stops hands out its remaining events first.
+      boolean complete =
+          dropped.getAsLong() > 0
+              || context.isStopped()
+              || recorder.finish.arrived.await(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      if (dropped.getAsLong() > 0) {
+        return new BlindSpot(
+            "Spark's listener bus dropped " + dropped.getAsLong() + " events",
+            "a larger spark.scheduler.listenerbus.eventqueue.capacity");
+      }
+      if (!complete) {
+        return new BlindSpot(
+            "Spark's events did not arrive within " + PATIENCE.toSeconds() + " seconds",
+            "running fewer tests in parallel");
+      }
+      if (recorder.leftQueryRunning()) {
+        return new BlindSpot(
+            "a query was still running when the block ended",
+            "waiting inside the block, with awaitTermination() or by joining its threads");
+      }
+      if (recorder.sawStaleSession()) {
+        return new BlindSpot(
+            "a query ran on the session of an earlier test, which a pool thread keeps as its active one",
+            "handing the SparkSession to the pool's tasks instead of calling getOrCreate() there");
+      }
+      return poolTasks.mayHaveStrayed()
+          ? new BlindSpot(
+              "a task on a shared pool used another session than this test's, and in parallel mode nothing says which test submitted it",
+              "handing the test's own SparkSession to the pool's tasks, or marking the class @Isolated")
+          : null;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return new BlindSpot(
+          "the test was interrupted before Spark had reported every query", "a longer timeout");
     }
+  }
+
+  private static Capture summarize(
+      Recorder recorder, @Nullable BlindSpot lost, Set<Object> filledCaches) {
     List<Execution> executions = recorder.executions();
     boolean asRdd =
         recorder.ranQueryAsRdd()
@@ -110,18 +128,11 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
                 "the block ran a Dataset's shuffle or broadcast through the RDD API, for which Spark reports no plan",
                 "assertThatPlan on that Dataset, and writingTo(table) for the block's writes")
             : null;
-    return new Capture(
-        executions.stream().flatMap(execution -> Action.within(execution, List.of())).toList(),
-        lost,
-        hidden);
-  }
-
-  private static boolean arrives(Recorder.Finish finish) {
-    try {
-      return finish.arrived.await(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
+    List<Action> actions = new ArrayList<>();
+    for (Execution execution : executions) {
+      Action.within(execution, List.of())
+          .forEachOrdered(action -> actions.add(action.filling(filledCaches)));
     }
+    return new Capture(actions, lost, hidden);
   }
 }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ final class Execution {
   final long id;
   final long rootId;
   final Set<String> tags;
-  final Map<String, String> changedSettings = new HashMap<>();
+  final Map<String, String> changedSettings;
   final List<Execution> nested = new ArrayList<>();
 
   boolean ranExchange;
@@ -30,10 +30,7 @@ final class Execution {
     id = start.number("executionId");
     rootId = start.find("rootExecutionId").map(root -> root.as(Long.class)).orElse(id);
     tags = Set.copyOf(start.strings("jobTags"));
-    start
-        .get("modifiedConfigs")
-        .entries()
-        .forEach((key, value) -> changedSettings.put(key, value.toString()));
+    changedSettings = Sessions.toMap(start.get("modifiedConfigs"));
   }
 
   void ended(SparkObject event) {
@@ -68,12 +65,8 @@ final class Execution {
 
   /** The settings at its start: a job may change them before the block ends. */
   Map<String, String> settings() {
-    Map<String, String> settings = new HashMap<>();
-    Sessions.sharedState(session())
-        .get("conf")
-        .get("getAll")
-        .entries()
-        .forEach((key, value) -> settings.put(key, value.toString()));
+    Map<String, String> settings =
+        Sessions.settings(Sessions.sharedState(session()).get("conf").as(SparkConf.class));
     settings.putAll(changedSettings);
     return settings;
   }

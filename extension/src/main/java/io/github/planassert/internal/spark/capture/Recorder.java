@@ -3,6 +3,7 @@ package io.github.planassert.internal.spark.capture;
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.session.Scope;
+import io.github.planassert.internal.spark.session.SessionOwners;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -36,8 +37,8 @@ final class Recorder extends SparkListener {
   final Finish finish = new Finish();
 
   private final SparkSession session;
-  private final long firstId =
-      SparkObject.module("execution.SQLExecution").get("_nextExecutionId").number("get");
+  private final long firstId = Sessions.nextExecutionId();
+  private final boolean testRunsAlone = Scope.runsAlone();
   private final Map<Long, Execution> running = new LinkedHashMap<>();
   private final List<Execution> finished = new ArrayList<>();
   private final long began = System.nanoTime();
@@ -146,17 +147,21 @@ final class Recorder extends SparkListener {
       execution.parent.nested.add(execution);
     } else if (belongsToBlock(execution)) {
       finished.add(execution);
-    } else if (Scope.endedBefore(execution.session(), began)) {
+    } else if (SessionOwners.endedBefore(execution.session(), began)) {
       sawStaleSession = true;
+    } else if (testRunsAlone
+        && !isAnotherBlocks(execution)
+        && !execution.query().is("IncrementalExecution")) {
+      // Such as a pool thread that @BeforeAll made, which has the class's session and no tag.
+      finished.add(execution);
     }
   }
 
   private boolean belongsToBlock(Execution execution) {
     SparkSession owner = execution.session();
     // A test's shared state is its alone. Tags are weaker: a pool thread keeps those of its maker.
-    if (Scope.belongsToTest(owner) && !Scope.endedBefore(owner, began)) {
-      return Sessions.sharedState(owner).value() == Sessions.sharedState(session).value()
-          && !isAnotherBlocks(execution);
+    if (SessionOwners.isTests(owner) && !SessionOwners.endedBefore(owner, began)) {
+      return SessionOwners.haveSameOwner(owner, session) && !isAnotherBlocks(execution);
     }
     return execution.tags.contains(tag) || (owner == session && !isAnotherBlocks(execution));
   }

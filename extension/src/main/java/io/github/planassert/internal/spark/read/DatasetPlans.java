@@ -86,7 +86,7 @@ public final class DatasetPlans {
         experimental.get("extraOptimizations").value(),
         experimental.get("extraStrategies").value(),
         // Any statement or job since can have changed a table, or filled a cache.
-        SparkObject.module("execution.SQLExecution").get("_nextExecutionId").number("get"),
+        Sessions.nextExecutionId(),
         SparkObject.of(session.sparkContext()).get("dagScheduler").number("numTotalJobs"),
         Trees.allLeaves(Sessions.execution(dataset).get("commandExecuted")).stream()
             .map(DatasetPlans::stateOf)

@@ -3,6 +3,7 @@ package io.github.planassert.internal.spark.read;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.Scala;
+import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.Tables;
 import io.github.planassert.internal.spark.Trees;
@@ -222,7 +223,7 @@ final class TreeReader {
     SparkObject planned = logicalLeaf(scan).orElse(relation);
     boolean filled =
         !fills
-            && builder.flag("isCachedColumnBuffersLoaded")
+            && Sessions.isFilled(builder)
             && !Estimates.bytes(planned)
                 .equals(Scala.bigInteger(relation.get("statsOfPlanToCache").get("sizeInBytes")));
     Size size =

@@ -24,6 +24,12 @@ final class ActiveSession implements AutoCloseable {
     }
   }
 
+  static Optional<SparkSession> find() {
+    return SparkObject.module(SparkObject.classic("SparkSession"))
+        .find("getActiveSession")
+        .map(session -> session.as(SparkSession.class));
+  }
+
   @Override
   public void close() {
     active.ifPresentOrElse(

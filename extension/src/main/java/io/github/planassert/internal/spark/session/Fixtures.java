@@ -9,6 +9,7 @@ import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.Tables;
 import io.github.planassert.internal.spark.Trees;
 import io.github.planassert.internal.spark.sizes.Mark;
+import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Table;
 import java.net.URI;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +27,16 @@ final class Fixtures {
   private final FixtureFiles files;
   private final Path folder;
   private final SparkSession session;
+  private final List<Path> borrowed = new ArrayList<>();
 
   Fixtures(@Nullable Path parentFolder, Path folder, SparkSession session) {
     this.files = new FixtureFiles(parentFolder, folder);
     this.folder = folder;
     this.session = session;
+  }
+
+  void giveBack() {
+    borrowed.forEach(LentFolders::giveBack);
   }
 
   void copyFrom(@Nullable SparkSession parent) {
@@ -71,15 +78,19 @@ final class Fixtures {
               && type.equalsIgnoreCase("hadoop")) {
             String catalog = key.substring(0, key.length() - ".type".length());
             String given = settings.get(catalog + ".warehouse");
-            URI own =
-                given == null
-                    ? folder.resolve(catalog).toUri()
-                    : files.copy(new org.apache.hadoop.fs.Path(given).toUri());
+            URI original = given == null ? null : new org.apache.hadoop.fs.Path(given).toUri();
+            URI own = original == null ? folder.resolve(catalog).toUri() : files.copy(original);
+            Optional.ofNullable(original).flatMap(FixtureFiles::local).ifPresent(this::borrow);
             Sessions.conf(session)
                 .setConfString(
                     catalog + ".warehouse", new org.apache.hadoop.fs.Path(own).toString());
           }
         });
+  }
+
+  private void borrow(Path warehouse) {
+    borrowed.add(warehouse);
+    LentFolders.lend(warehouse);
   }
 
   /** Spark carries over the current database, but not the current catalog. */
@@ -114,7 +125,7 @@ final class Fixtures {
       SparkObject builder = cache.get("cachedRepresentation").get("cacheBuilder");
       SparkObject rows =
           SparkObject.module(SparkObject.classic("Dataset"))
-              .get("ofRows", session, rebind(cache.get("plan")));
+              .get("ofRows", session, rebind(SizeRules.withoutDeclarations(cache.get("plan"))));
       Sessions.sharedState(session)
           .get("cacheManager")
           .run(
@@ -122,7 +133,7 @@ final class Fixtures {
               rows,
               Scala.option(builder.find("tableName").orElse(null)),
               builder.get("storageLevel"));
-      if (!parent.sparkContext().isStopped() && builder.flag("isCachedColumnBuffersLoaded")) {
+      if (!parent.sparkContext().isStopped() && Sessions.isFilled(builder)) {
         rows.run("count");
       }
     }

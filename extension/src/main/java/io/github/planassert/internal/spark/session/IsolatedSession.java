@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class IsolatedSession {
   private final SparkSession session;
   private final Path folder;
+  private final Fixtures fixtures;
   private @Nullable HiveMetastore hive;
 
   /**
@@ -62,6 +63,7 @@ final class IsolatedSession {
     session =
         SparkObject.create(SparkObject.classic("SparkSession"), arguments.toArray())
             .as(SparkSession.class);
+    fixtures = new Fixtures(parent == null ? null : parent.folder, folder, session);
     try {
       // Made now, so that it takes this warehouse. A session with a parent ignores its options.
       Sessions.sharedState(session);
@@ -72,8 +74,7 @@ final class IsolatedSession {
           SparkSettings.usesHive(context)
               ? HiveMetastore.begin(session, folder, parent == null ? null : parent.hive)
               : null;
-      new Fixtures(parent == null ? null : parent.folder, folder, session)
-          .copyFrom(parent == null ? null : parent.session);
+      fixtures.copyFrom(parent == null ? null : parent.session);
     } catch (Throwable failure) {
       close();
       throw failure;
@@ -107,6 +108,7 @@ final class IsolatedSession {
         hive.end();
       }
     } finally {
+      fixtures.giveBack();
       Scratch.delete(folder);
     }
   }

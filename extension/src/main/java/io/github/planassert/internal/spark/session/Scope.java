@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -23,10 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class Scope {
   private static final InheritableThreadLocal<@Nullable Scope> CURRENT =
       new InheritableThreadLocal<>();
-  private static final Set<Object> TEST_STATES =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-  private static final Map<Object, Long> END_TIMES =
-      Collections.synchronizedMap(new WeakHashMap<>());
 
   /**
    * What the annotations on one class or method state.
@@ -110,7 +105,7 @@ public final class Scope {
     closed = true;
     try {
       for (IsolatedSession session : opened) {
-        END_TIMES.put(Sessions.sharedState(session.session()).value(), System.nanoTime());
+        SessionOwners.closed(session.session());
         session.close();
       }
     } finally {
@@ -124,20 +119,34 @@ public final class Scope {
     }
   }
 
-  /** Whether the session, or the one that it was cloned from, was made for a test. */
-  public static boolean belongsToTest(SparkSession session) {
-    return TEST_STATES.contains(Sessions.sharedState(session).value());
+  /** Whether this thread works for a test or class beside which no other is running. */
+  public static boolean runsAlone() {
+    return current().filter(scope -> !scope.closed && !scope.isParallel()).isPresent();
   }
 
-  static boolean isCurrentThreadInOne() {
-    Scope current = CURRENT.get();
-    return current != null && !current.closed;
+  /** The scope that this thread runs in, or that the thread was made in. */
+  static Optional<Scope> current() {
+    return Optional.ofNullable(CURRENT.get());
   }
 
-  /** Whether the session's test or class had ended by that {@link System#nanoTime()}. */
-  public static boolean endedBefore(SparkSession session, long time) {
-    Long end = END_TIMES.get(Sessions.sharedState(session).value());
-    return end != null && end - time < 0;
+  boolean isTest() {
+    return test;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  boolean isParallel() {
+    return run.parallel();
+  }
+
+  /** Whether the session is that of a class around this scope. */
+  boolean isWithinOwnerOf(SparkSession session) {
+    return chain()
+        .skip(1)
+        .map(scope -> scope.isolated)
+        .anyMatch(own -> own != null && SessionOwners.haveSameOwner(own.session(), session));
   }
 
   /** Refuses a Dataset of the class's session if the running test would plan it differently. */
@@ -193,9 +202,7 @@ public final class Scope {
               settings(unopened),
               chain().flatMap(scope -> scope.setup.sizes().stream()).toList());
       opened.push(fresh);
-      if (test) {
-        TEST_STATES.add(Sessions.sharedState(fresh.session()).value());
-      }
+      SessionOwners.opened(fresh.session(), test);
       for (SqlScript script : first ? setup.scripts() : List.<SqlScript>of()) {
         Sessions.active(fresh.session(), () -> script.run(fresh.session()));
       }
@@ -209,7 +216,7 @@ public final class Scope {
   }
 
   private SparkContext acquireContext() {
-    Startup.prepare();
+
     Map<String, String> settings = SparkSettings.forContext(settings(chain().toList()));
     settings.put("spark.master", run.master());
     return SharedContext.acquire(settings, chain().toList(), run.parallel());

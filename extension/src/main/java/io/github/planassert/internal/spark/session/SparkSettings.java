@@ -1,5 +1,6 @@
 package io.github.planassert.internal.spark.session;
 
+import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import java.util.Locale;
 import java.util.Map;
@@ -33,11 +34,7 @@ public final class SparkSettings {
   public static Map<String, String> collect(Consumer<SparkConf> code) {
     SparkConf conf = new SparkConf(false);
     code.accept(conf);
-    Map<String, String> settings = new TreeMap<>();
-    SparkObject.of(conf)
-        .get("getAll")
-        .entries()
-        .forEach((key, value) -> settings.put(key, value.toString()));
+    Map<String, String> settings = new TreeMap<>(Sessions.settings(conf));
     settings.keySet().removeAll(DEPLOYMENT);
     return settings;
   }

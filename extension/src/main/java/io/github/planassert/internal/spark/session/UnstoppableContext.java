@@ -69,7 +69,7 @@ final class UnstoppableContext extends SparkContext {
     // Other executors do not have this jar.
     if (conf.get("spark.master").matches("local(\\[.*)?")
         && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      conf.setIfMissing("spark.hadoop.fs.file.impl", ForklessFileSystem.class.getName());
+      conf.setIfMissing("spark.hadoop.fs.file.impl", TestFileSystem.class.getName());
     }
     UnstoppableContext context = new UnstoppableContext(conf);
     context.folder = folder;
@@ -97,11 +97,25 @@ final class UnstoppableContext extends SparkContext {
     // Spark's constructor stops a context that failed to start, and that must take effect.
     if (exitHook == null) {
       super.stop(exitCode);
-    } else if (!Scope.isCurrentThreadInOne()) {
+    } else if (Scope.current().map(Scope::isClosed).orElse(true)) {
       // A class without @SparkLocal is done with it. As after a real stop, its session is gone.
       SparkSession.clearDefaultSession();
       SparkSession.clearActiveSession();
     }
+  }
+
+  /** Spark asks this of an active session before it hands that out. */
+  @Override
+  public boolean isStopped() {
+    PoolTasks.mayLookUpSession();
+    return super.isStopped();
+  }
+
+  /** Spark asks for these on the thread that starts a query. */
+  @Override
+  public scala.collection.immutable.Set<String> getJobTags() {
+    PoolTasks.mayStartQuery();
+    return super.getJobTags();
   }
 
   void shutDown() {

@@ -90,7 +90,7 @@ public final class Resizer {
         : replace.apply(plan);
   }
 
-  private static SparkObject replaceLeaf(SparkObject plan, SparkObject leaf) {
+  static SparkObject replaceLeaf(SparkObject plan, SparkObject leaf) {
     return plan.is("LeafNode") ? leaf : withChild(plan, replaceLeaf(plan.get("child"), leaf));
   }
 

@@ -18,6 +18,10 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 
 /** The optimizer rules through which one session's declared sizes take effect. */
 public final class SizeRules {
+  /** On a resized node, the node that it replaces. */
+  private static final SparkObject ORIGINAL =
+      SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.original");
+
   private final List<DeclaredSize> sizes;
   private final Map<DeclaredSize, String> claimedTables = new ConcurrentHashMap<>();
 
@@ -32,6 +36,7 @@ public final class SizeRules {
     // analyzed plan untouched.
     extensions.injectPlanNormalizationRule(session -> new Step(plan -> declare(session, plan)));
     extensions.injectPreCBORule(session -> new Step(SizeRules::scale));
+    extensions.injectPlannerStrategy(V1Fallbacks::new);
   }
 
   /** Adds the rule for the scans of MERGE, UPDATE and DELETE, which are built late. */
@@ -48,6 +53,11 @@ public final class SizeRules {
 
   public static List<DeclaredSize> declaredIn(SparkSession session) {
     return of(session).map(rules -> rules.sizes).orElse(List.of());
+  }
+
+  /** A plan as it was before a session's annotations resized it, so that another's can. */
+  public static SparkObject withoutDeclarations(SparkObject plan) {
+    return Trees.rewrite(plan, node -> node.find("getTagValue", ORIGINAL).orElse(node));
   }
 
   static boolean areInstalledIn(SparkSession session) {
@@ -71,7 +81,10 @@ public final class SizeRules {
         node -> {
           for (DeclaredSize size : sizes) {
             if (names(size, node, caseSensitive)) {
-              return Resizer.resize(session, node, size);
+              SparkObject resized = Resizer.resize(session, node, size);
+              resized.run("copyTagsFrom", node);
+              resized.run("setTagValue", ORIGINAL, node);
+              return resized;
             }
           }
           return node;

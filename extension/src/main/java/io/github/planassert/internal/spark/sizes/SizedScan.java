@@ -33,10 +33,10 @@ public final class SizedScan implements InvocationHandler {
 
   /** Resizes a scan relation whose table has a declared size; returns any other node as it is. */
   static SparkObject resize(SparkObject node) {
-    // The planner recognizes a V1 fallback by its class, which a stand-in cannot have.
+
     if (!node.is("DataSourceV2ScanRelation")
         || Mark.on(node).isPresent()
-        || node.get("scan").isAny("V1ScanWrapper", "LocalScan")) {
+        || node.get("scan").is("LocalScan")) {
       return node;
     }
     SparkObject table = node.get("relation");

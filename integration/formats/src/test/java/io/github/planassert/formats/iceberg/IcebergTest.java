@@ -122,6 +122,18 @@ class IcebergTest {
     assertThat(spark.table("orders").count()).isEqualTo(9);
   }
 
+  @RepeatedTest(2)
+  void purgingAndExpiringHarmNoOtherTest() {
+    assertThat(spark.table("debits").union(spark.table("credits")).collectAsList()).hasSize(18);
+
+    spark.sql("DROP TABLE debits PURGE");
+    spark.sql("DELETE FROM credits");
+    spark.sql("CALL lake.system.expire_snapshots('shop.credits', TIMESTAMP '2999-01-01 00:00:00')");
+
+    assertThat(spark.catalog().tableExists("debits")).isFalse();
+    assertThat(spark.table("credits").collectAsList()).isEmpty();
+  }
+
   @Test
   void createAsSelectAndAppendAreOnePlanEach() {
     assertThatPlans(

@@ -7,12 +7,21 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
-/** Hadoop's local file system, without the {@code chmod} process that it starts for every file. */
-public final class ForklessFileSystem extends LocalFileSystem {
+/**
+ * Hadoop's local file system, without the {@code chmod} process that it starts for every file, and
+ * with no way to delete from {@link LentFolders}.
+ */
+public final class TestFileSystem extends LocalFileSystem {
   /** Called by Hadoop. */
-  public ForklessFileSystem() {
+  public TestFileSystem() {
     super(
         new RawLocalFileSystem() {
+          @Override
+          public boolean delete(org.apache.hadoop.fs.Path path, boolean recursive)
+              throws IOException {
+            return LentFolders.hold(pathToFile(path).toPath()) || super.delete(path, recursive);
+          }
+
           @Override
           public void setPermission(org.apache.hadoop.fs.Path path, FsPermission permission)
               throws IOException {
