@@ -193,7 +193,9 @@
               </targetClasses>
               <targetTests>
                 <class>io.github.planassert.checks.*Test</class>
-                <class>io.github.planassert.internal.*Test</class>
+                <class>io.github.planassert.baselines.*Test</class>
+                <class>io.github.planassert.internal.baseline.*Test</class>
+                <class>io.github.planassert.internal.report.*Test</class>
               </targetTests>
               <excludedGroups>
                 <group>fixture</group>

@@ -27,7 +27,8 @@ if (hasProperty("fast")) tasks.test {
     classpath = jars + (classpath - jars)
     val worker = gradle.gradleUserHomeDir.resolve("caches/${gradle.gradleVersion}/workerMain/gradle-worker.jar")
     val folder = layout.buildDirectory.dir("fast").get().asFile
-    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseParallelGC")
+    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.2", "-XX:ReservedCodeCacheSize=256m")
+    jvmArgs("-XX:+UseParallelGC", "-XX:MetaspaceSize=256m")
     listOf("java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
         .forEach { jvmArgs("--add-opens=java.base/$it=ALL-UNNAMED") }
     doFirst {

@@ -119,7 +119,8 @@
                     </condition>
                     <echo file="${dir}/args">
                       -cp "${jars.path}${path.separator}${dirs.path}" "-XX:${use}"
-                      -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC
+                      -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.2 -XX:ReservedCodeCacheSize=256m
+                      -XX:+UseParallelGC -XX:MetaspaceSize=256m
                       --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
                       --add-opens=java.base/java.nio=ALL-UNNAMED
                       --add-opens=java.base/java.util=ALL-UNNAMED

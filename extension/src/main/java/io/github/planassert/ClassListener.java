@@ -27,8 +27,9 @@ public final class ClassListener implements TestExecutionListener {
     List<TestIdentifier> outermost =
         plan.getRoots().stream().flatMap(engine -> plan.getChildren(engine).stream()).toList();
     outermost.forEach(test -> classes.add(test.getUniqueId()));
-    if (outermost.stream().anyMatch(ClassListener::usesSparkLocal)) {
-      Startup.begin();
+    long users = outermost.stream().filter(ClassListener::usesSparkLocal).limit(2).count();
+    if (users > 0) {
+      Startup.begin(users > 1);
     }
   }
 

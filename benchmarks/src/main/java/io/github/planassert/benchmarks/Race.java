@@ -20,7 +20,12 @@ public final class Race {
           .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
           .toList();
   private static final List<String> FAST =
-      List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseParallelGC");
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:CompileThresholdScaling=0.2",
+          "-XX:ReservedCodeCacheSize=256m",
+          "-XX:+UseParallelGC",
+          "-XX:MetaspaceSize=256m");
 
   private final Path folder;
 

@@ -12,6 +12,8 @@ import io.github.planassert.internal.report.Entry;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each kind of change between two real plans gets its own line, label and reason. */
 class ComparisonTest extends Shop {
@@ -189,6 +191,54 @@ class ComparisonTest extends Shop {
             "regression: new query on p that writes fresh",
             "neutral: the query on q that writes old is gone",
             "improvement: the query on w is gone");
+  }
+
+  @Test
+  void aJobOfOneQueryIsComparedWhateverItWrites() {
+    List<Step> before = job("Write a\n    Scan x");
+
+    assertThat(changes(before, job("Write b\n    Scan y")))
+        .containsExactly("regression: new scan of y", "improvement: a scan of x is gone");
+    assertThat(changes(before, job("Write b\n    Scan y", "Write c\n    Scan z")))
+        .contains("neutral: the query on x that writes a is gone");
+  }
+
+  @Test
+  void aJoinWhoseSideGainsATableIsTheSameJoin() {
+
+    String before =
+        "SELECT /*+ BROADCAST(d) */ * FROM calendar d JOIN countries c ON cal_day = code";
+
+    assertThat(changes(ALL + LOOKUP, ALL + LARGE + " JOIN countries c ON o.country_id = c.code"))
+        .noneMatch(line -> line.contains("broadcast join") || line.contains("instead of"));
+    assertThat(
+            changes(
+                before,
+                "SELECT /*+ BROADCAST(j) */ * FROM (SELECT * FROM calendar SEMI JOIN debits ON cal_day = paid) j JOIN countries c ON cal_day = code"))
+        .noneMatch(line -> line.contains("instead of"));
+    assertThat(
+            changes(
+                before,
+                ALL
+                    + "(SELECT * FROM calendar SEMI JOIN debits ON cal_day = paid) j JOIN countries c ON cal_day = code"))
+        .anyMatch(line -> line.endsWith("builds countries instead of calendar"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-1, improvement", "0, regression"})
+  void aHintedBroadcastIsJudgedByTheThresholdUnlessThatIsOff(String threshold, String verdict) {
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", threshold);
+
+    assertThat(changes(ALL + LOOKUP, "SELECT /*+ BROADCAST(c) */ * FROM " + LOOKUP))
+        .singleElement()
+        .asString()
+        .startsWith(verdict);
+  }
+
+  @Test
+  void reuseThatGoesWithItsTableIsNotLost() {
+    assertThat(changes(ALL + "customers a JOIN customers b USING (cust_id)", ALL + LARGE))
+        .noneMatch(line -> line.contains("lost reuse"));
   }
 
   private static List<Step> job(String... queries) {

@@ -64,6 +64,10 @@ class FixtureSizesTest {
                 .scan("orders")
                 .prunesDynamicallyOn("day"));
     assertCannotTell(
+        plan("SELECT * FROM orders JOIN customers ON day = segment WHERE cust_id = 1")
+                .scan("orders")
+            ::doesNotPruneDynamically);
+    assertCannotTell(
         () -> plan("SELECT * FROM customers a JOIN customers b USING (cust_id)").hasScanCount(2));
     assertCannotTell(
         () ->
@@ -193,6 +197,9 @@ class FixtureSizesTest {
     assertCannotTell(
         assertThatPlan(spark.table("orders").join(spark.range(3), expr("id = amount")))
             ::usesBroadcastHashJoin,
+        "Sizes.assume");
+    assertCannotTell(
+        assertThatPlan(spark.range(3).join(spark.range(4), "id").as("both"))::usesBroadcastHashJoin,
         "Sizes.assume");
   }
 

@@ -5,7 +5,9 @@ import static io.github.planassert.testing.Verdicts.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.PlanAssert;
+import io.github.planassert.SparkLocal;
 import io.github.planassert.plan.Hazard;
+import java.util.List;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
@@ -139,6 +141,54 @@ class HazardsTest extends Shop {
     from("debits JOIN orders ON abs(account) = order_id").hasNoHazards();
     from("debits JOIN credits ON paid = received").hasNoHazards();
     hinted("REPARTITION(9, account)", "debits").hasNoHazards();
+  }
+
+  @Test
+  void aJoinWithOneRowHasAsManyRowsAsItsOtherSide() {
+    for (String type : List.of("INNER", "FULL")) {
+      assertOnly(
+          Hazard.NESTED_LOOP_JOIN,
+          hinted(
+              "BROADCAST(s)",
+              "orders, (SELECT * FROM (SELECT max(cal_day) a FROM calendar) "
+                  + type
+                  + " JOIN countries ON a = code) s"));
+    }
+  }
+
+  @Test
+  @SparkLocal(autoBroadcastJoinThreshold = "-1")
+  void notIn() {
+    from("orders WHERE amount NOT IN (SELECT max(cust_id) FROM customers)").hasNoHazards();
+    assertFails(
+        () ->
+            from("orders WHERE (amount, day) NOT IN (SELECT cust_id, segment FROM customers)")
+                .hasNoHazardsExcept(Hazard.OVERSIZED_BROADCAST),
+        "NESTED_LOOP_JOIN",
+        "NOT IN must know");
+  }
+
+  @Test
+  void aWindowIsOneTaskOnlyIfItsKeysAreConstant() {
+    String window = "SELECT rank() OVER (PARTITION BY %s ORDER BY amount) FROM orders";
+    spark
+        .conf()
+        .set(
+            "spark.sql.optimizer.excludedRules",
+            "org.apache.spark.sql.catalyst.optimizer.EliminateWindowPartitions");
+
+    assertOnly(Hazard.SINGLE_TASK, plan(window.formatted("'all'")), "(window over orders)");
+    plan(window.formatted("spark_partition_id()")).hasNoHazards();
+    plan(window.formatted("int(rand() * 100)")).hasNoHazards();
+  }
+
+  @Test
+  void bucketsAreLostOnlyOnTheTablesOwnKey() {
+    plan("SELECT /*+ BROADCAST(c) */ c.account, count(*) FROM debits JOIN credits c ON paid = received GROUP BY 1")
+        .hasNoHazardsExcept(Hazard.OVERSIZED_BROADCAST);
+    spark.conf().set("spark.sql.sources.bucketing.enabled", false);
+    assertOnly(
+        Hazard.LOST_BUCKETING, plan("SELECT account, sum(paid) FROM debits GROUP BY account"));
   }
 
   static void assertOnly(Hazard hazard, PlanAssert plan, String... words) {

@@ -1,13 +1,16 @@
 package io.github.planassert.checks;
 
 import static io.github.planassert.PlanAssertions.assertThatPlan;
+import static io.github.planassert.PlanAssertions.assertThatPlans;
 import static io.github.planassert.PlanAssertions.planOf;
 import static io.github.planassert.testing.Verdicts.assertFails;
 import static io.github.planassert.testing.Verdicts.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.planassert.PlanAssert;
 import io.github.planassert.PlanSoftAssertions;
+import io.github.planassert.PlansAssert;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
 import org.apache.spark.sql.Dataset;
@@ -31,6 +34,28 @@ class NavigationTest extends Shop {
             failureOf(
                 () -> from(LOOKUP).usesBroadcastHashJoin().as("lookup").and().hasJoinCount(5)))
         .startsWith("[lookup] ");
+  }
+
+  @Test
+  void capturedPlansArePickedByPosition() {
+    PlansAssert plans =
+        assertThatPlans(
+            spark,
+            () -> {
+              spark.sql("SELECT * FROM VALUES 1 AS one").collectAsList();
+              spark.sql("SELECT * FROM VALUES 2 AS two").collectAsList();
+            });
+
+    plans.hasSize(2).plan(0).scan("one");
+    plans.last().scan("two");
+    plans.reading("two").single().scan("two");
+    plans.allSatisfy(PlanAssert::hasNoShuffle);
+    assertFails(() -> plans.hasSize(3), "found 2");
+    assertFails(() -> plans.plan(2), "0 to 1.");
+    assertFails(() -> plans.plan(-1), "0 to 1.");
+    assertFails(
+        () -> plans.as("job").allSatisfy(plan -> plan.scan("one")),
+        "[job, plan 1 of 0 to 1: reads two");
   }
 
   @Test

@@ -208,6 +208,9 @@ class ScanChecksTest extends Shop {
         "requireAllClusterKeysForCoPartition=false");
     spark.conf().set("spark.sql.sources.bucketing.autoBucketedScan.enabled", false);
     assertFails(from("debits JOIN refunds USING (account)").scan("refunds")::usesBuckets);
+    assertFails(from("debits JOIN credits ON paid = received").scan("debits")::usesBuckets);
+    assertFails(
+        plan("SELECT paid, count(account) FROM debits GROUP BY paid").scan("debits")::usesBuckets);
     spark.conf().set("spark.sql.sources.bucketing.enabled", false);
     assertFails(
         from("debits JOIN credits USING (account)").scan("debits")::usesBuckets,

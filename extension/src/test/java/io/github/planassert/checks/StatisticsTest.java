@@ -10,6 +10,10 @@ import io.github.planassert.JoinAssert;
 import io.github.planassert.PlanAssert;
 import io.github.planassert.SparkLocal;
 import io.github.planassert.plan.Hazard;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -88,6 +92,10 @@ class StatisticsTest {
         "spark.sql.adaptive.autoBroadcastJoinThreshold=");
     assertFails(
         ended.usesBroadcastHashJoin()::handlesSkew, "only in a sort-merge or shuffled hash join");
+    spark.conf().set("spark.sql.adaptive.autoBroadcastJoinThreshold", "20KB");
+    assertFails(
+        () -> assertThatFinalPlan(query).usesBroadcastHashJoin().hasHeadroom(9999),
+        "threshold is 20.0 KiB");
   }
 
   @Test
@@ -113,6 +121,58 @@ class StatisticsTest {
     skewOf(grouped).handlesSkew();
     spark.conf().set("spark.sql.adaptive.skewJoin.enabled", false);
     assertFails(skewOf(SKEWED)::handlesSkew, "skewJoin.enabled is false");
+  }
+
+  @Test
+  void onlyTheTableWithoutASizeIsBlamed() {
+    spark.sql("CREATE TABLE rates (id BIGINT, zone INT) USING parquet PARTITIONED BY (zone)");
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", 0);
+    PlanAssert plan =
+        assertThatPlan(
+            spark.sql(
+                "SELECT * FROM range(9999) LEFT JOIN (SELECT id FROM rates UNION ALL SELECT id FROM range(5) few) u USING (id)"));
+
+    assertThat(
+            failureOf(
+                plan::usesBroadcastHashJoin, "size of rates is unknown", "ANALYZE TABLE rates"))
+        .doesNotContain("size of few");
+    HazardsTest.assertOnly(Hazard.UNKNOWN_SIZE, plan);
+  }
+
+  @Test
+  void statisticsThatAreTwiceTheFilesAreStale() throws IOException {
+    spark.sql(
+        "CREATE TABLE rates USING parquet AS SELECT id, md5(string(id)) v FROM range(0, 200, 1, 2)");
+    spark.sql("ANALYZE TABLE rates COMPUTE STATISTICS NOSCAN");
+    Files.delete(Path.of(URI.create(spark.table("rates").inputFiles()[0])));
+    spark.catalog().refreshTable("rates");
+
+    assertFails(
+        () ->
+            assertThatPlan(spark.sql("SELECT * FROM range(9999) JOIN rates USING (id)"))
+                .broadcasts("rates"),
+        "but its files add up to");
+  }
+
+  @Test
+  @SparkLocal(shufflePartitions = 2, adaptiveAutoBroadcastJoinThreshold = "0")
+  void aShuffleIsBlamedOnlyWhereItKeptAJoinFromBroadcasting() {
+    String large = "(SELECT /*+ REPARTITION(2, id) */ * FROM range(999)) ";
+    JoinAssert repartitioned =
+        skewOf("SELECT * FROM " + large + "a JOIN " + large + "b USING (id)");
+
+    assertFails(() -> repartitioned.builds("b"), "over its broadcast threshold of 0 B");
+    assertFails(repartitioned::handlesSkew, "shuffles both its sides itself");
+    assertThat(
+            failureOf(
+                () ->
+                    assertThatFinalPlan(
+                            spark.sql("SELECT * FROM " + large + "a JOIN range(3) USING (id)"))
+                        .broadcasts("a")))
+        .doesNotContain("kept the shuffle");
+    assertFails(
+        skewOf("SELECT v, count(*) FROM (" + SKEWED + ") GROUP BY v")::handlesSkew,
+        "it split none");
   }
 
   private JoinAssert skewOf(String sql) {

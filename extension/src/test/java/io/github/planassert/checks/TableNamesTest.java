@@ -1,7 +1,9 @@
 package io.github.planassert.checks;
 
 import static io.github.planassert.PlanAssertions.assertThatPlan;
+import static io.github.planassert.PlanAssertions.planOf;
 import static io.github.planassert.plan.JoinStrategy.SORT_MERGE;
+import static io.github.planassert.testing.Verdicts.assertCannotTell;
 import static io.github.planassert.testing.Verdicts.assertFails;
 import static org.apache.spark.sql.functions.broadcast;
 
@@ -115,6 +117,31 @@ class TableNamesTest extends Shop {
         () -> plan.doesNotBroadcast(spark.table("orders")),
         "the Dataset [order_id",
         "no such table");
+  }
+
+  @Test
+  void aTableThatIsAlsoReadByItsPathIsOneTable() {
+    spark.sql("CREATE TABLE lands USING parquet AS SELECT 1L AS id");
+    Path folder = Path.of(planOf(spark.table("lands")).scans().get(0).table().paths().get(0));
+
+    assertThatPlan(spark.table("lands").union(read(folder))).hasScanCount("lands", 2);
+  }
+
+  @Test
+  void rowsWithoutANameGoByTheOneInMessages() {
+    assertThatPlan(spark.range(3)).hasScanCount("range(id)", 1);
+  }
+
+  @Test
+  void aScanIsNotCheckedWhileAnotherOfItsTableMayBeHidden() {
+    Dataset<Row> lands = spark.sql("SELECT * FROM VALUES 1L, 2L AS lands(id)");
+    Dataset<Row> emptied = lands.filter("id > 5").distinct();
+
+    assertThatPlan(emptied.union(spark.table("countries").select("code")))
+        .scan("countries")
+        .readsOnly("code");
+    assertCannotTell(
+        () -> assertThatPlan(lands.union(emptied)).scan("lands"), "every scan of lands");
   }
 
   private Dataset<Row> read(Path folder) {

@@ -69,6 +69,9 @@ class WorkChecksTest extends Shop {
     assertFails(() -> plan.shufflesOn("note"), "exactly those keys", "note, day");
     assertFails(() -> plan.shufflesOn("note", "day", "amount"));
     assertFails(() -> from(LOOKUP).shufflesOn("code"), "needs no shuffle");
+    assertFails(
+        () -> from("orders DISTRIBUTE BY note, int(rand() * 9)").shufflesOn("note"),
+        "exactly those keys");
   }
 
   @ParameterizedTest

@@ -132,7 +132,7 @@ public final class Hazards {
   }
 
   private void lostBucketing(Scan scan) {
-    if (scan.layout().buckets() > 0 && Shapes.reshuffleOf(plan, scan).isPresent()) {
+    if (Shapes.reshuffleOf(plan, scan).isPresent()) {
       findings.add(
           new Finding(
               Hazard.LOST_BUCKETING,

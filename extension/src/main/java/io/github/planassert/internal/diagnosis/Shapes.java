@@ -57,6 +57,9 @@ public final class Shapes {
 
   /** The shuffle that undoes a scan's buckets by partitioning its rows on the bucket key again. */
   public static Optional<Shuffle> reshuffleOf(Plan plan, Scan scan) {
+    if (scan.layout().buckets() == 0) {
+      return Optional.empty();
+    }
     Node child = scan;
     for (Node parent : above(plan, scan).toList()) {
       if (parent instanceof Shuffle shuffle) {
@@ -70,7 +73,6 @@ public final class Shapes {
         boolean onBucketKey =
             !shuffle.requested()
                 && shuffle.partitioning() == Shuffle.Partitioning.HASH
-                && scan.layout().buckets() > 0
                 && keys.containsAll(scan.layout().bucketColumns());
         return onBucketKey ? Optional.of(shuffle) : Optional.empty();
       }

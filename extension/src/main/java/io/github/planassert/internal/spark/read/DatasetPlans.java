@@ -55,7 +55,7 @@ public final class DatasetPlans {
     // Not the analyzed plan: planning that of an INSERT would be a second write.
     SparkObject query = Sessions.execution(dataset).get("commandExecuted");
     SparkObject copy = Sessions.plan(dataset.sparkSession(), query);
-    if (Trees.allLeaves(query).stream().allMatch(leaf -> leaf.is("LocalRelation"))) {
+    if (Trees.allLeaves(query).stream().allMatch(leaf -> leaf.isAny("LocalRelation", "Range"))) {
       // The optimizer evaluates filters on rows in memory, and compiling one takes far longer.
       Sessions.withSetting(
           dataset.sparkSession(),

@@ -101,6 +101,10 @@ final class Lineage {
           found,
           expanded);
     } else {
+      if (expression.is("Nondeterministic")) {
+        // It reads no column, but spreads rows as one does.
+        found.add(new Column(Expressions.functionName(expression) + "()", null, Set.of()));
+      }
       Trees.children(expression)
           .forEach(child -> trace(child, List.of(), Set.of(), found, expanded));
     }

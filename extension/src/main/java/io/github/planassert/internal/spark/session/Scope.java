@@ -206,6 +206,7 @@ public final class Scope {
       for (SqlScript script : first ? setup.scripts() : List.<SqlScript>of()) {
         Sessions.active(fresh.session(), () -> script.run(fresh.session()));
       }
+      Startup.sessionOpened();
       isolated = fresh;
       usesContext = test;
     } finally {

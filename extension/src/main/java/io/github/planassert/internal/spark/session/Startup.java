@@ -4,20 +4,30 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the JVM fit for its first SparkContext, on other threads while JUnit gets going. */
 public final class Startup {
   private static @Nullable CompletableFuture<Void> prepared;
+  private static final AtomicBoolean REFLECTION_WANTED = new AtomicBoolean();
 
   private Startup() {}
 
-  /** Starts the work, unless it has been started. */
-  public static synchronized void begin() {
+  /**
+   * Starts the work, unless it has been started.
+   *
+   * @param manyClasses whether the run is large enough to count on some test running a query. A
+   *     single test that only plans would lose time by getting ready for that.
+   */
+  public static synchronized void begin(boolean manyClasses) {
     if (prepared == null) {
       prepared =
           CompletableFuture.allOf(
-              inBackground(JvmSetup::prepare), inBackground(QuietLogs::unlessConfigured));
+              CompletableFuture.runAsync(JvmSetup::prepare, Startup::inBackground),
+              CompletableFuture.runAsync(QuietLogs::unlessConfigured, Startup::inBackground));
+      inBackground(() -> ClassPreloader.load(manyClasses));
+      REFLECTION_WANTED.set(manyClasses);
     }
   }
 
@@ -25,7 +35,7 @@ public final class Startup {
    * Returns once the Java version is checked, the JDK's packages are open and the logs are quiet.
    */
   public static synchronized void prepare() {
-    begin();
+    begin(false);
     try {
       requireNonNull(prepared).join();
     } catch (CompletionException e) {
@@ -33,7 +43,19 @@ public final class Startup {
     }
   }
 
-  private static CompletableFuture<Void> inBackground(Runnable work) {
-    return CompletableFuture.runAsync(work, task -> new Thread(task, "planassert-startup").start());
+  /**
+   * Starts Scala's reflection, which the first row with a string waits for. Any earlier, two
+   * threads could deadlock in the initializers of Scala's collections.
+   */
+  static void sessionOpened() {
+    if (REFLECTION_WANTED.getAndSet(false)) {
+      inBackground(() -> scala.reflect.runtime.package$.MODULE$.universe());
+    }
+  }
+
+  static void inBackground(Runnable work) {
+    Thread thread = new Thread(work, "planassert-startup");
+    thread.setDaemon(true);
+    thread.start();
   }
 }

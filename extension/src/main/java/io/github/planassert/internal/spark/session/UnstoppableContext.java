@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.spark.Scala;
 import io.github.planassert.internal.spark.SparkObject;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -14,31 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A context that survives the {@code stop()} or {@code close()} at the end of a job under test. */
 final class UnstoppableContext extends SparkContext {
-  /**
-   * None of these reaches the planner, or changes the shuffle sizes that adaptive execution sees.
-   */
-  private static final Map<String, String> LEAN =
-      Map.of(
-          "spark.ui.enabled", "false",
-          "spark.ui.showConsoleProgress", "false",
-          "spark.sql.ui.explainMode", "simple",
-          "spark.sql.artifact.isolation.enabled", "false",
-          "spark.shuffle.sort.bypassMergeThreshold", "1",
-          "spark.shuffle.checksum.enabled", "false",
-          "spark.broadcast.compress", "false",
-          "spark.buffer.pageSize", "1m");
-
-  /** Nothing reads this history without a UI, and a long run would fill the heap with it. */
-  private static final List<String> HISTORIES =
-      List.of(
-          "spark.ui.retainedJobs",
-          "spark.ui.retainedStages",
-          "spark.ui.retainedTasks",
-          "spark.sql.ui.retainedExecutions");
-
-  /** Each thread of these pools keeps alive the session that started it. */
-  private static final List<String> POOLS =
-      List.of("broadcastExchange", "shuffleExchange", "resultQueryStage");
 
   /** Just above the priority at which Spark stops its contexts and then deletes temporary files. */
   private static final int EXIT_PRIORITY = 51;
@@ -52,26 +30,7 @@ final class UnstoppableContext extends SparkContext {
 
   static UnstoppableContext start(Map<String, String> settings) {
     Path folder = Scratch.newFolder("context");
-    SparkConf conf =
-        new SparkConf()
-            .setIfMissing("spark.app.name", "planassert")
-            .setIfMissing("spark.local.dir", folder.resolve("local").toString());
-    // For sessions that others build on this context.
-    conf.set("spark.sql.warehouse.dir", folder.resolve("warehouse").toString());
-    settings.forEach(conf::set);
-    LEAN.forEach(conf::setIfMissing);
-    HISTORIES.forEach(history -> conf.setIfMissing(history, "100"));
-    POOLS.forEach(pool -> conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32"));
-    if (conf.get("spark.master").matches("local(\\[.*)?|spark://(localhost|127\\.0\\.0\\.1):.*")) {
-      conf.setIfMissing("spark.driver.host", "127.0.0.1")
-          .setIfMissing("spark.driver.bindAddress", "127.0.0.1");
-    }
-    // Other executors do not have this jar.
-    if (conf.get("spark.master").matches("local(\\[.*)?")
-        && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      conf.setIfMissing("spark.hadoop.fs.file.impl", TestFileSystem.class.getName());
-    }
-    UnstoppableContext context = new UnstoppableContext(conf);
+    UnstoppableContext context = new UnstoppableContext(LeanSettings.around(settings, folder));
     context.folder = folder;
     context.exitHook =
         hooks()
@@ -118,6 +77,21 @@ final class UnstoppableContext extends SparkContext {
     return super.getJobTags();
   }
 
+  /**
+   * Spark parses the class file of every closure in search of a {@code return}, several times in
+   * each query. Its own lambdas have none, and their class files are among its largest.
+   */
+  @Override
+  public <F> F clean(F closure, boolean checkSerializable) {
+    boolean sparksOwn =
+        closure instanceof Serializable
+            && closure.getClass().isHidden()
+            && closure.getClass().getName().startsWith("org.apache.spark.");
+    return sparksOwn && (!checkSerializable || serializes(closure))
+        ? closure
+        : super.clean(closure, checkSerializable);
+  }
+
   void shutDown() {
     hooks().run("removeShutdownHook", requireNonNull(exitHook));
     stopForReal();
@@ -126,6 +100,15 @@ final class UnstoppableContext extends SparkContext {
   private void stopForReal() {
     super.stop(0);
     Scratch.delete(requireNonNull(folder));
+  }
+
+  private static boolean serializes(Object closure) {
+    try (ObjectOutputStream nowhere = new ObjectOutputStream(OutputStream.nullOutputStream())) {
+      nowhere.writeObject(closure);
+      return true;
+    } catch (IOException | RuntimeException forSparkToReport) {
+      return false;
+    }
   }
 
   private static SparkObject hooks() {

@@ -1,0 +1,77 @@
+package io.github.planassert.internal.spark.session;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.SparkConf;
+
+/** The settings of a context for tests. A test's own settings override each. */
+final class LeanSettings {
+  /**
+   * None of these reaches the planner, or changes the shuffle sizes that adaptive execution sees.
+   */
+  private static final Map<String, String> LEAN =
+      Map.of(
+          "spark.ui.enabled",
+          "false",
+          "spark.ui.showConsoleProgress",
+          "false",
+          "spark.sql.ui.explainMode",
+          "simple",
+          "spark.sql.artifact.isolation.enabled",
+          "false",
+          "spark.shuffle.sort.bypassMergeThreshold",
+          "1",
+          "spark.shuffle.checksum.enabled",
+          "false",
+          "spark.shuffle.mapOutput.dispatcher.numThreads",
+          "2",
+          "spark.broadcast.compress",
+          "false",
+          "spark.broadcast.blockSize",
+          "64k",
+          "spark.buffer.pageSize",
+          "1m");
+
+  /** Nothing reads this history without a UI, and a long run would fill the heap with it. */
+  private static final List<String> HISTORIES =
+      List.of(
+          "spark.ui.retainedJobs",
+          "spark.ui.retainedStages",
+          "spark.ui.retainedTasks",
+          "spark.sql.ui.retainedExecutions");
+
+  /** Each thread of these pools keeps alive the session that started it. */
+  private static final List<String> POOLS =
+      List.of("broadcastExchange", "shuffleExchange", "resultQueryStage");
+
+  private LeanSettings() {}
+
+  /** For a context that keeps its files in the folder. */
+  static SparkConf around(Map<String, String> settings, Path folder) {
+    SparkConf conf =
+        new SparkConf()
+            .setIfMissing("spark.app.name", "planassert")
+            .setIfMissing("spark.local.dir", folder.resolve("local").toString());
+    // For sessions that others build on this context.
+    conf.set(SparkSettings.WAREHOUSE, folder.resolve("warehouse").toString());
+    settings.forEach(conf::set);
+    LEAN.forEach(conf::setIfMissing);
+    HISTORIES.forEach(history -> conf.setIfMissing(history, "100"));
+    POOLS.forEach(pool -> conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32"));
+    boolean local = conf.get("spark.master").matches("local(\\[.*)?");
+    if (local || conf.get("spark.master").matches("spark://(localhost|127\\.0\\.0\\.1):.*")) {
+      conf.setIfMissing("spark.driver.host", "127.0.0.1")
+          .setIfMissing("spark.driver.bindAddress", "127.0.0.1");
+    }
+    // Other executors do not have this jar.
+    if (local) {
+      conf.set(
+          "spark.plugins", SharedCodegen.class.getName() + "," + conf.get("spark.plugins", ""));
+      if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        conf.setIfMissing("spark.hadoop.fs.file.impl", TestFileSystem.class.getName());
+      }
+    }
+    return conf;
+  }
+}
