@@ -83,7 +83,7 @@ final class BaselineCheck {
     boolean update = test.settings().updatesBaselines();
     run.claim(name, test.identity().id(), text);
     List<Step> stored = Files.exists(file) ? read(update) : null;
-    boolean same = stored != null && BaselineFormat.print(stored).equals(text);
+    boolean same = stored == steps || (stored != null && BaselineFormat.print(stored).equals(text));
     Optional<Path> base = test.settings().compareTo().map(folder -> folder.resolve(name.path()));
     if (update || same) {
       run.record(
@@ -118,7 +118,8 @@ final class BaselineCheck {
   /** Null for a damaged file that is about to be replaced. */
   private @Nullable List<Step> read(boolean update) {
     try {
-      return BaselineFormat.parse(TextFiles.read(file));
+      String stored = TextFiles.read(file);
+      return stored.equals(text) ? steps : BaselineFormat.parse(stored);
     } catch (BaselineFormat.Unreadable | IllegalArgumentException e) {
       boolean newer = e instanceof BaselineFormat.Unreadable unreadable && unreadable.isNewer();
       if (update && !newer) {

@@ -5,14 +5,19 @@ import static io.github.planassert.PlanAssertions.assertThatPlan;
 import static io.github.planassert.PlanAssertions.assertThatPlans;
 import static io.github.planassert.PlanAssertions.planOf;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.planassert.PlanAssert;
 import io.github.planassert.SparkLocal;
+import io.github.planassert.SqlFileTest;
+import io.github.planassert.TableSizes;
 import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.report.Entry;
 import io.github.planassert.internal.report.ReportFiles;
+import io.github.planassert.internal.run.RunSettings;
 import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.plan.Plan;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 @SparkLocal(autoBroadcastJoinThreshold = "-1")
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class Growth {
+  private static final String INPUTS = "target/growth";
   private static final AtomicInteger NAMES = new AtomicInteger();
 
   @BeforeAll
@@ -45,7 +51,7 @@ class Growth {
   @Test
   void union(SparkSession spark) {
     measure(
-        "a 200-way union: read, fail, baseline",
+        "a 200-way union: read, fail a check, compare a baseline",
         200,
         size ->
             checking(
@@ -58,7 +64,7 @@ class Growth {
   @Test
   void joins(SparkSession spark) {
     measure(
-        "a 60-way join: the same",
+        "a 60-way join: read, fail a check, compare a baseline",
         60,
         size ->
             checking(
@@ -80,7 +86,7 @@ class Growth {
   @Test
   void columns(SparkSession spark) {
     measure(
-        "1,000 columns: the same",
+        "1,000 columns: read, fail a check, compare a baseline",
         1000,
         size -> {
           spark.sql(
@@ -161,6 +167,47 @@ class Growth {
                                 .mapToObj(i -> "SELECT DISTINCT id % 7 FROM range(" + (i + 2) + ")")
                                 .collect(joining(" UNION ALL "))))
                     .hasShuffleCount(size));
+  }
+
+  @Test
+  void sqlFiles() {
+    measure(
+        "1,000 SQL files: a session, a plan and a baseline for each",
+        1000,
+        size -> suiteOf(size, 1));
+  }
+
+  @Test
+  void sizes() {
+    measure("a sizes file of 1,000 tables, under 10 tests", 1000, size -> suiteOf(10, size));
+  }
+
+  /** Runs in a launcher of its own, on the files that {@link #suiteOf} writes. */
+  @SparkLocal(autoBroadcastJoinThreshold = "-1")
+  @TableSizes("file:" + INPUTS + "/sizes.json")
+  static class Suite {
+    @SqlFileTest("file:" + INPUTS + "/queries")
+    void query(Dataset<Row> query) {
+      assertThatPlan(query).matchesBaseline();
+    }
+  }
+
+  private static Runnable suiteOf(int queries, int tables) {
+    Path folder = RunSettings.module().resolve(INPUTS);
+    return () -> {
+      TextFiles.list(folder, ".sql").values().forEach(file -> file.toFile().delete());
+      for (int i = 0; i < queries; i++) {
+        TextFiles.write(
+            folder.resolve("queries/q" + i + ".sql"),
+            "SELECT * FROM range(9) t0 JOIN range(" + (i + 1) + ") USING (id)");
+      }
+      TextFiles.write(
+          folder.resolve("sizes.json"),
+          IntStream.range(0, tables)
+              .mapToObj(i -> "\"t" + i + "\": {\"size\": \"1GB\"}")
+              .collect(joining(",", "{\"tables\": {", "}}")));
+      assertThat(Launch.jupiter(List.of(Suite.class.getName()))).isEqualTo(queries);
+    };
   }
 
   private static Runnable checking(Dataset<Row> query) {

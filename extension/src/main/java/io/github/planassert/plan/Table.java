@@ -1,6 +1,7 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -11,8 +12,7 @@ import java.util.regex.Pattern;
  * @param paths its folder, then any other paths that it was read by; empty if it has none
  */
 public record Table(String name, List<String> identifier, List<String> paths) {
-  private static final Pattern NOT_PART_OF_A_PATH =
-      Pattern.compile("^file:/*(?=/)|^\\./|(?<=.)/+$");
+  private static final Pattern START = Pattern.compile("file:/*(?=/)|\\./");
 
   public Table {
     identifier = List.copyOf(identifier);
@@ -40,7 +40,14 @@ public record Table(String name, List<String> identifier, List<String> paths) {
 
   /** A path as {@link #paths()} spells it: forward slashes, and no {@code file:} scheme. */
   public static String plainPath(String path) {
-    return NOT_PART_OF_A_PATH.matcher(path.replace('\\', '/')).replaceAll("");
+    String plain = path.replace('\\', '/');
+    Matcher prefix = START.matcher(plain);
+    int start = prefix.lookingAt() ? prefix.end() : 0;
+    int end = plain.length();
+    while (end > start + 1 && plain.charAt(end - 1) == '/') {
+      end--;
+    }
+    return plain.substring(start, end);
   }
 
   private static boolean endsWith(String whole, String end, char separator, boolean caseSensitive) {

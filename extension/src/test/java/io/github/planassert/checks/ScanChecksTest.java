@@ -2,10 +2,14 @@ package io.github.planassert.checks;
 
 import static io.github.planassert.PlanAssertions.assertThatPlan;
 import static io.github.planassert.testing.Verdicts.assertFails;
+import static io.github.planassert.testing.Verdicts.passes;
 import static org.apache.spark.sql.functions.expr;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.PlanAssert;
+import io.github.planassert.ScanAssert;
 import io.github.planassert.SparkLocal;
+import io.github.planassert.internal.spark.SparkVersion;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.sql.Dataset;
@@ -43,6 +47,14 @@ class ScanChecksTest extends Shop {
         () -> from(HOLIDAYS).scan("o").prunesPartitionsOn("day"),
         "on no column",
         "prunesDynamicallyOn(\"day\")");
+  }
+
+  @Test
+  void onlySpark4PushesAComparisonWithASubquery() {
+    ScanAssert scan =
+        from("orders WHERE amount = (SELECT max(code) FROM countries)").scan("orders");
+
+    assertThat(passes(() -> scan.pushesFilterOn("amount"))).isEqualTo(SparkVersion.isAtLeast(4, 0));
   }
 
   @Test

@@ -45,12 +45,17 @@ public final class CanonicalForm {
   public static List<Step> of(
       List<Plan> plans, Function<Plan, Function<Node, List<String>>> hazards) {
     StableNames names = new StableNames(plans);
-    return plans.stream()
-        .map(plan -> new CanonicalForm(plan, names, hazards.apply(plan)).query())
-        .map(query -> Map.entry(BaselineFormat.print(List.of(query)), query))
-        .sorted(Map.Entry.comparingByKey())
-        .map(Map.Entry::getValue)
-        .toList();
+    List<Step> queries =
+        plans.stream()
+            .map(plan -> new CanonicalForm(plan, names, hazards.apply(plan)).query())
+            .toList();
+    return queries.size() == 1
+        ? queries
+        : queries.stream()
+            .map(query -> Map.entry(BaselineFormat.print(List.of(query)), query))
+            .sorted(Map.Entry.comparingByKey())
+            .map(Map.Entry::getValue)
+            .toList();
   }
 
   private Step query() {

@@ -87,11 +87,11 @@ final class Members {
     if (arguments.length == 0
         && overloads.size() == 1
         && overloads.get(0).getParameterCount() == 0) {
-      return reflectively(() -> overloads.get(0).invoke(target));
+      return invoke(overloads.get(0), target, arguments);
     }
     Method method = choose(overloads, arguments, target.getClass(), name);
     @Nullable Object[] all = withDefaults(arguments, method, () -> target, name);
-    return reflectively(() -> method.invoke(target, all));
+    return invoke(method, target, all);
   }
 
   static Object callStatic(ClassLoader loader, String className, String name, Object[] arguments) {
@@ -187,6 +187,22 @@ final class Members {
     return all;
   }
 
+  private static @Nullable Object invoke(
+      Method method, Object target, @Nullable Object[] arguments) {
+    try {
+      return method.invoke(target, arguments);
+    } catch (ReflectiveOperationException e) {
+      throw translate(e);
+    }
+  }
+
+  private static LinkageError translate(ReflectiveOperationException failure) {
+    if (failure instanceof InvocationTargetException thrownBySpark) {
+      throw Undeclared.rethrow(requireNonNull(thrownBySpark.getCause()));
+    }
+    return new LinkageError("planassert cannot reach into Spark " + SparkVersion.text(), failure);
+  }
+
   private interface Access {
     @Nullable Object perform() throws ReflectiveOperationException;
   }
@@ -194,10 +210,8 @@ final class Members {
   private static @Nullable Object reflectively(Access access) {
     try {
       return access.perform();
-    } catch (InvocationTargetException thrownBySpark) {
-      throw Undeclared.rethrow(requireNonNull(thrownBySpark.getCause()));
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("planassert cannot reach into Spark " + SparkVersion.text(), e);
+      throw translate(e);
     }
   }
 

@@ -9,9 +9,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
+import scala.collection.immutable.Nil$;
 
 /**
  * A Spark object whose members are reached by name.
@@ -27,6 +30,7 @@ public final class SparkObject {
   private static final Map<String, Object> MODULES = new ConcurrentHashMap<>();
 
   private final Object value;
+  private @Nullable Set<String> typeNames;
 
   private SparkObject(Object value) {
     this.value = value;
@@ -38,10 +42,11 @@ public final class SparkObject {
 
   /** A Scala {@code object}, by its name under {@code org.apache.spark.sql} or its full name. */
   public static SparkObject module(String name) {
-    return of(
-        MODULES.computeIfAbsent(
-            name,
-            unused -> requireNonNull(Members.read(requireClass(name + "$"), null, "MODULE$"))));
+    return of(MODULES.computeIfAbsent(name, SparkObject::loadModule));
+  }
+
+  private static Object loadModule(String name) {
+    return requireNonNull(Members.read(requireClass(name + "$"), null, "MODULE$"));
   }
 
   /** Calls a constructor; parameters past the given ones take their Scala defaults. */
@@ -94,7 +99,10 @@ public final class SparkObject {
 
   /** Whether the class or any supertype has this simple name. */
   public boolean is(String type) {
-    return Members.typeNames(value.getClass()).contains(type);
+    if (typeNames == null) {
+      typeNames = Members.typeNames(value.getClass());
+    }
+    return typeNames.contains(type);
   }
 
   public boolean isAny(String... types) {
@@ -112,17 +120,17 @@ public final class SparkObject {
 
   /** Calls a method that returns something. */
   public SparkObject get(String method, Object... arguments) {
-    return find(method, arguments)
-        .orElseThrow(() -> Members.missing("result of " + type() + "." + method));
+    Object result = call(method, arguments);
+    if (result == null) {
+      throw Members.missing("result of " + type() + "." + method);
+    }
+    return new SparkObject(result);
   }
 
   /** Calls a method that may return null or an {@code Option}. */
   public Optional<SparkObject> find(String method, Object... arguments) {
-    Object result = Members.call(value, method, unwrap(arguments));
-    if (result instanceof Option<?> option) {
-      result = option.isEmpty() ? null : option.get();
-    }
-    return Optional.ofNullable(result).map(SparkObject::new);
+    Object result = call(method, arguments);
+    return result == null ? Optional.empty() : Optional.of(new SparkObject(result));
   }
 
   /** Like {@link #find}, for a method that only some classes or versions have. */
@@ -137,7 +145,10 @@ public final class SparkObject {
 
   /** Calls a method that returns a collection or an array. */
   public List<SparkObject> list(String method, Object... arguments) {
-    return find(method, arguments).map(SparkObject::elements).orElse(List.of());
+    Object result = call(method, arguments);
+    return result == null || result == Nil$.MODULE$
+        ? List.of()
+        : new SparkObject(result).elements();
   }
 
   public List<String> strings(String method) {
@@ -193,6 +204,12 @@ public final class SparkObject {
   @Override
   public String toString() {
     return value.toString();
+  }
+
+  /** Null for null and for {@code None}. */
+  private @Nullable Object call(String method, Object[] arguments) {
+    Object result = Members.call(value, method, unwrap(arguments));
+    return result instanceof Option<?> option ? (option.isEmpty() ? null : option.get()) : result;
   }
 
   private static Object[] unwrap(Object[] arguments) {

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 
 /** Walks Catalyst's plans and expressions. */
 public final class Trees {
@@ -56,7 +57,7 @@ public final class Trees {
 
   /** The id that tells a column from every other of the same name. */
   public static long id(SparkObject namedExpression) {
-    return namedExpression.get("exprId").number("id");
+    return namedExpression.as(NamedExpression.class).exprId().id();
   }
 
   public static Set<Long> outputIds(SparkObject plan) {

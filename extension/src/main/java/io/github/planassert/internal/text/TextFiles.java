@@ -32,7 +32,9 @@ public final class TextFiles {
       if (text.indexOf('\0') >= 0) {
         throw new CharacterCodingException();
       }
-      return text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
+      return text.substring(text.startsWith("\uFEFF") ? 1 : 0)
+          .replace("\r\n", "\n")
+          .replace('\r', '\n');
     } catch (CharacterCodingException e) {
       throw new IllegalArgumentException(file + " is not UTF-8 text. Save it as UTF-8.", e);
     } catch (IOException e) {

@@ -139,12 +139,13 @@ record Pushdown(
             .toLowerCase(Locale.ROOT);
     String refusal = refusalOf(format, settings);
     List<Term> pushed = new ArrayList<>();
-    if (refusal == null) {
+    List<SparkObject> filters = scan.list("dataFilters");
+    if (refusal == null && !filters.isEmpty()) {
       boolean nested =
           SparkObject.module("execution.datasources.DataSourceUtils")
               .get("supportNestedPredicatePushdown", relation)
               .as(Boolean.class);
-      for (SparkObject filter : scan.list("dataFilters")) {
+      for (SparkObject filter : filters) {
         SparkObject.module("execution.datasources.DataSourceStrategy")
             .find("translateFilter", withSubqueriesAsValues(filter), nested)
             .map(Term::ofSourceFilter)

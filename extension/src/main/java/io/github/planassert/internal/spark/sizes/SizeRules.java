@@ -23,6 +23,7 @@ public final class SizeRules {
       SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.original");
 
   private final List<DeclaredSize> sizes;
+  private final Map<List<Object>, Optional<DeclaredSize>> matches = new ConcurrentHashMap<>();
   private final Map<DeclaredSize, String> claimedTables = new ConcurrentHashMap<>();
 
   /** Takes the declarations nearest first: of two that name one table, the first applies. */
@@ -79,31 +80,47 @@ public final class SizeRules {
     return Trees.rewrite(
         plan,
         node -> {
-          for (DeclaredSize size : sizes) {
-            if (names(size, node, caseSensitive)) {
-              SparkObject resized = Resizer.resize(session, node, size);
-              resized.run("copyTagsFrom", node);
-              resized.run("setTagValue", ORIGINAL, node);
-              return resized;
-            }
+          DeclaredSize size = sizeOf(node, caseSensitive).orElse(null);
+          if (size == null) {
+            return node;
           }
-          return node;
+          SparkObject resized = Resizer.resize(session, node, size);
+          resized.run("copyTagsFrom", node);
+          resized.run("setTagValue", ORIGINAL, node);
+          return resized;
         });
   }
 
-  private boolean names(DeclaredSize size, SparkObject node, boolean caseSensitive) {
+  private Optional<DeclaredSize> sizeOf(SparkObject node, boolean caseSensitive) {
     if (node.is("SubqueryAlias")) {
       // A view or alias counts only where nothing below it has been declared.
-      return Tables.named(Trees.aliasParts(node), List.of()).hasName(size.table(), caseSensitive)
-          && isUndeclared(node);
+      return firstNaming(Tables.named(Trees.aliasParts(node), List.of()), caseSensitive)
+          .filter(size -> isUndeclared(node));
     }
     Table table = node.is("LeafNode") ? Tables.of(node).orElse(null) : null;
-    if (table == null
-        || !(table.hasName(size.table(), caseSensitive)
-            || table.hasPath(size.table(), caseSensitive))
-        || !isUndeclared(node)) {
-      return false;
+    if (table == null) {
+      return Optional.empty();
     }
+    Optional<DeclaredSize> found =
+        firstNaming(table, caseSensitive).filter(size -> isUndeclared(node));
+    found.ifPresent(size -> claim(size, table));
+    return found;
+  }
+
+  /** Remembered, since a sizes file can hold a whole catalog. */
+  private Optional<DeclaredSize> firstNaming(Table table, boolean caseSensitive) {
+    return matches.computeIfAbsent(
+        List.of(table, caseSensitive),
+        unused ->
+            sizes.stream()
+                .filter(
+                    size ->
+                        table.hasName(size.table(), caseSensitive)
+                            || table.hasPath(size.table(), caseSensitive))
+                .findFirst());
+  }
+
+  private void claim(DeclaredSize size, Table table) {
     // A catalog table read by its path is still that table.
     String identity = table.paths().isEmpty() ? table.fullName() : table.paths().get(0);
     String claimed = claimedTables.computeIfAbsent(size, unused -> identity);
@@ -117,7 +134,6 @@ public final class SizeRules {
               + identity
               + ". Name the table with its database, or with more of its path.");
     }
-    return true;
   }
 
   private static boolean isUndeclared(SparkObject node) {
