@@ -3,8 +3,10 @@ package io.github.planassert.capture;
 import static io.github.planassert.PlanAssertions.assertThatPlans;
 import static io.github.planassert.testing.Verdicts.assertCannotTell;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.planassert.SparkLocal;
+import io.github.planassert.internal.spark.SparkVersion;
 import io.github.planassert.testing.Runs;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
@@ -39,6 +41,16 @@ class PoolTasksTest {
 
   @Test
   void aTaskThatFindsAnotherRunningTestsSessionIsNoVerdict() {
+    SharedPool.task = FINDS_ITS_SESSION;
+
+    Runs.of(Runs.PARALLEL, SharedPool.class).assertAllPassed(2);
+  }
+
+  @Test
+  void fromSpark4OnSoIsOneThatAsksForTheActiveSession() {
+    assumeTrue(SparkVersion.isAtLeast(4, 0));
+    SharedPool.task = () -> SparkSession.active().range(9).count();
+
     Runs.of(Runs.PARALLEL, SharedPool.class).assertAllPassed(2);
   }
 
@@ -89,17 +101,23 @@ class PoolTasksTest {
   @SparkLocal(shufflePartitions = 1)
   @Timeout(60)
   static class SharedPool {
-    private static final ExecutorService POOL = Executors.newSingleThreadExecutor();
     private static final CyclicBarrier MEET = new CyclicBarrier(2);
+    static Callable<Long> task;
+    private static ExecutorService pool;
+
+    @BeforeAll
+    static void start() {
+      pool = Executors.newSingleThreadExecutor();
+    }
 
     @AfterAll
     static void stop() {
-      POOL.shutdown();
+      pool.shutdown();
     }
 
     @Test
     void makesTheThread(SparkSession spark) throws Exception {
-      assertThat(POOL.submit(SparkSession::active).get()).isSameAs(spark);
+      assertThat(pool.submit(SparkSession::active).get()).isSameAs(spark);
       MEET.await();
       MEET.await();
     }
@@ -107,14 +125,14 @@ class PoolTasksTest {
     @Test
     void usesTheThread(SparkSession spark) throws Exception {
       MEET.await();
-      assertThatPlans(spark, () -> POOL.submit(() -> spark.range(9).count()).get()).hasSize(1);
+      assertThatPlans(spark, () -> pool.submit(() -> spark.range(9).count()).get()).hasSize(1);
       assertCannotTell(
           () ->
               assertThatPlans(
                   spark,
                   () -> {
                     spark.range(1).count();
-                    POOL.submit(FINDS_ITS_SESSION).get();
+                    pool.submit(task).get();
                     MEET.await();
                   }),
           "shared pool");

@@ -6,6 +6,7 @@ import static io.github.planassert.PlanAssertions.assertThatPlans;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.SparkLocal;
+import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.testing.Jvms;
 import io.github.planassert.testing.Runs;
 import java.io.File;
@@ -42,6 +43,8 @@ class ClusterTest {
       daemon.descendants().forEach(ProcessHandle::destroyForcibly);
       daemon.destroyForcibly().waitFor();
     }
+    // JUnit would warn of each link.
+    TextFiles.list(home.resolve("jars"), ".jar").values().forEach(link -> link.toFile().delete());
   }
 
   @Test

@@ -75,6 +75,19 @@ class FreshJvmTest {
   }
 
   @Test
+  void aRunWithoutSparkLocalLoadsNoneOfSpark() throws Exception {
+    List<String> loaded =
+        Jvms.runTests(folder, WithoutSpark.class, "-verbose:class").output().lines().toList();
+
+    assertThat(loaded)
+        .filteredOn(line -> line.matches("passed 1|.*planassert.ClassListener .*"))
+        .hasSize(2);
+    assertThat(loaded)
+        .filteredOn(line -> line.matches(".*] (org.apache.spark.sql.catalyst|.*Preloader).*"))
+        .isEmpty();
+  }
+
+  @Test
   void exportNeedsNeitherJUnitNorAssertJ() throws Exception {
     Jvms.Outcome outcome =
         Jvms.run(
@@ -151,6 +164,15 @@ class FreshJvmTest {
                         .as(what)
                         .isLessThanOrEqualTo(HALFWAY.computeIfAbsent(what, unused -> now) + 20));
       }
+    }
+  }
+
+  @Tag("fixture")
+  static class WithoutSpark {
+    @Test
+    void startsNoThread() {
+      assertThat(Thread.getAllStackTraces().keySet())
+          .noneMatch(thread -> thread.getName().startsWith("planassert"));
     }
   }
 
