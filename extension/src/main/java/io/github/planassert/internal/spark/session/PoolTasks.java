@@ -22,11 +22,15 @@ public final class PoolTasks implements AutoCloseable {
   /** Less than the minute after which an idle thread of a shared pool ends by itself. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
+  private static final String SPARK = "org.apache.spark.";
   private static final Pattern LOOKUP =
       Pattern.compile(".*\\.SparkSession.*\\.(getOrCreate|active|getActiveSession)");
   private static final Pattern ACTION =
       Pattern.compile(".*\\.(Dataset|DataFrameWriter|SparkSession)[^.]*\\.[^.]*");
   private static final Set<PoolTasks> WATCHING = ConcurrentHashMap.newKeySet();
+
+  /** More frames than lie between a caller of {@code getOrCreate()} and this class. */
+  private static final int LOOKUP_DEPTH = 20;
 
   private record Suspect(Thread thread, Optional<Scope> maker, long seen) {}
 
@@ -44,7 +48,7 @@ public final class PoolTasks implements AutoCloseable {
 
   /** Called wherever Spark may be looking up the thread's active session. */
   static void mayLookUpSession() {
-    if (!WATCHING.isEmpty() && isTaskCalling(LOOKUP)) {
+    if (isWatched() && isCalledFromOutside() && isPoolTask() && enteredSparkBy(LOOKUP)) {
       Scope maker = Scope.current().orElse(null);
       suspectFor(watcher -> watcher != maker);
     }
@@ -52,7 +56,7 @@ public final class PoolTasks implements AutoCloseable {
 
   /** Called wherever Spark may be starting a query, with the query's session active. */
   static void mayStartQuery() {
-    if (!WATCHING.isEmpty() && isTaskCalling(ACTION)) {
+    if (isWatched() && isPoolTask() && enteredSparkBy(ACTION)) {
       ActiveSession.find()
           .ifPresent(
               session ->
@@ -99,19 +103,43 @@ public final class PoolTasks implements AutoCloseable {
     return false;
   }
 
-  /** Whether this is a pool's thread, other than JUnit's, that entered Spark by such a method. */
-  private static boolean isTaskCalling(Pattern entryPoint) {
+  private static boolean isWatched() {
+    return !WATCHING.isEmpty() && !Scope.isCallingOnThisThread();
+  }
+
+  /** A test that JUnit runs on its own pool is no such task. */
+  private static boolean isPoolTask() {
     List<StackFrame> frames = StackWalker.getInstance().walk(Stream::toList);
     return frames.stream().anyMatch(frame -> frame.getMethodName().equals("runWorker"))
-        && frames.stream().noneMatch(frame -> frame.getClassName().startsWith("org.junit."))
-        && frames.stream()
-            .filter(frame -> frame.getClassName().startsWith("org.apache.spark."))
-            .reduce((inner, outer) -> outer)
-            .filter(
-                entry ->
-                    entryPoint
-                        .matcher(entry.getClassName() + "." + entry.getMethodName())
-                        .matches())
-            .isPresent();
+        && frames.stream().noneMatch(frame -> frame.getClassName().startsWith("org.junit."));
+  }
+
+  /**
+   * Catalyst looks up the session thousands of times in a query, from too deep to walk each time.
+   */
+  private static boolean isCalledFromOutside() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .limit(LOOKUP_DEPTH)
+                    .map(StackFrame::getClassName)
+                    .anyMatch(
+                        name ->
+                            !name.startsWith(SPARK)
+                                && !name.startsWith("scala.")
+                                && !name.startsWith(PoolTasks.class.getPackageName())));
+  }
+
+  private static boolean enteredSparkBy(Pattern method) {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .filter(frame -> frame.getClassName().startsWith(SPARK))
+                    .reduce((inner, outer) -> outer))
+        .filter(
+            entry -> method.matcher(entry.getClassName() + "." + entry.getMethodName()).matches())
+        .isPresent();
   }
 }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Scope {
   private static final InheritableThreadLocal<@Nullable Scope> CURRENT =
       new InheritableThreadLocal<>();
+  private static final ThreadLocal<Boolean> CALLING = ThreadLocal.withInitial(() -> false);
 
   /**
    * What the annotations on one class or method state.
@@ -90,11 +91,14 @@ public final class Scope {
       acquireContext();
     }
     Scope outer = CURRENT.get();
+    boolean nested = CALLING.get();
     CURRENT.set(this);
+    CALLING.set(true);
     try (ActiveSession unused = new ActiveSession(session, !run.parallel())) {
       return body.run();
     } finally {
       CURRENT.set(outer);
+      CALLING.set(nested);
       if (!test) {
         SharedContext.release();
       }
@@ -127,6 +131,11 @@ public final class Scope {
   /** The scope that this thread runs in, or that the thread was made in. */
   static Optional<Scope> current() {
     return Optional.ofNullable(CURRENT.get());
+  }
+
+  /** False on a thread that has only inherited its scope. */
+  static boolean isCallingOnThisThread() {
+    return CALLING.get();
   }
 
   boolean isTest() {

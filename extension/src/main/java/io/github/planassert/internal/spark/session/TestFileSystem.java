@@ -9,19 +9,13 @@ import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
  * Hadoop's local file system, without the {@code chmod} process that it starts for every file, and
- * with no way to delete from {@link LentFolders}.
+ * without deleting the files of {@link LentFolders}.
  */
 public final class TestFileSystem extends LocalFileSystem {
   /** Called by Hadoop. */
   public TestFileSystem() {
     super(
         new RawLocalFileSystem() {
-          @Override
-          public boolean delete(org.apache.hadoop.fs.Path path, boolean recursive)
-              throws IOException {
-            return LentFolders.hold(pathToFile(path).toPath()) || super.delete(path, recursive);
-          }
-
           @Override
           public void setPermission(org.apache.hadoop.fs.Path path, FsPermission permission)
               throws IOException {
@@ -37,5 +31,12 @@ public final class TestFileSystem extends LocalFileSystem {
             }
           }
         });
+  }
+
+  /** Iceberg deletes file by file. An overwrite, which must take effect, deletes recursively. */
+  @Override
+  public boolean delete(org.apache.hadoop.fs.Path path, boolean recursive) throws IOException {
+    return (!recursive && LentFolders.hold(pathToFile(path).toPath()))
+        || super.delete(path, recursive);
   }
 }

@@ -135,6 +135,20 @@ class IcebergTest {
   }
 
   @Test
+  @SparkLocal(
+      conf = {
+        "spark.sql.catalog.outside=org.apache.iceberg.spark.SparkCatalog",
+        "spark.sql.catalog.outside.type=hadoop",
+        "spark.sql.catalog.outside.warehouse=target/outside"
+      })
+  void otherFilesInAWarehouseCanStillBeOverwritten() {
+    spark.range(0, 2, 1, 1).write().mode("overwrite").parquet("target/outside/numbers");
+    spark.range(0, 3, 1, 1).write().mode("overwrite").parquet("target/outside/numbers");
+
+    assertThat(spark.read().parquet("target/outside/numbers").count()).isEqualTo(3);
+  }
+
+  @Test
   void createAsSelectAndAppendAreOnePlanEach() {
     assertThatPlans(
             spark,
