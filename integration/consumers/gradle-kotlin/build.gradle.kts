@@ -29,6 +29,7 @@ if (hasProperty("fast")) tasks.test {
     val folder = layout.buildDirectory.dir("fast").get().asFile
     jvmArgs("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.2", "-XX:ReservedCodeCacheSize=256m")
     jvmArgs("-XX:+UseParallelGC", "-XX:MetaspaceSize=256m")
+    jvmArgs("-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0")
     listOf("java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
         .forEach { jvmArgs("--add-opens=java.base/$it=ALL-UNNAMED") }
     doFirst {

@@ -121,6 +121,7 @@
                       -cp "${jars.path}${path.separator}${dirs.path}" "-XX:${use}"
                       -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.2 -XX:ReservedCodeCacheSize=256m
                       -XX:+UseParallelGC -XX:MetaspaceSize=256m
+                      -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
                       --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
                       --add-opens=java.base/java.nio=ALL-UNNAMED
                       --add-opens=java.base/java.util=ALL-UNNAMED

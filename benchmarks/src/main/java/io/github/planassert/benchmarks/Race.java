@@ -25,7 +25,9 @@ public final class Race {
           "-XX:CompileThresholdScaling=0.2",
           "-XX:ReservedCodeCacheSize=256m",
           "-XX:+UseParallelGC",
-          "-XX:MetaspaceSize=256m");
+          "-XX:MetaspaceSize=256m",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:ArchiveRelocationMode=0");
 
   private final Path folder;
 
