@@ -203,13 +203,30 @@ class AdviceTest extends Shop {
     assertFails(
         plan("SELECT amount + 1 FROM (SELECT * FROM orders ORDER BY note)")::hasNoShuffle,
         "needed by the Sort above it");
-    assertFails(
+    assertSays(
         () -> plan("SELECT max(note) FROM orders GROUP BY day").doesNotContainOperator("Sort"),
-        "for the SortAggregate above it");
+        "for the SortAggregate above it",
+        "over orders");
+    assertSays(
+        () ->
+            plan("SELECT amount + 1 FROM (SELECT * FROM orders SORT BY note)")
+                .doesNotContainOperator("Sort"),
+        "over orders",
+        "above it");
     assertSays(
         () -> from(LOOKUP).doesNotContainOperator("Filter"), "Filter over orders", "above it");
     assertSays(
         from(twoJoins).joinOn("paid")::hasNoShuffle, "shuffle by paid", "hashes differently");
+  }
+
+  @Test
+  void bucketsThatTheOtherSideOutnumbers() {
+    String tables =
+        "debits JOIN (SELECT order_id, sum(amount) FROM orders GROUP BY 1) ON account = order_id";
+
+    assertFails(from(tables).scan("debits")::usesBuckets, "into more than the 4 buckets of debits");
+    spark.conf().set("spark.sql.shuffle.partitions", 4);
+    from(tables).scan("debits").usesBuckets();
   }
 
   @Test
@@ -220,6 +237,7 @@ class AdviceTest extends Shop {
         () -> from("lands l").scan("land"),
         "its tables, views and aliases are countries, lands, l.",
         "one of those names");
+    assertFails(() -> assertThatPlan(spark.range(3)).scan("range"), "aliases are range(id).");
     assertFails(
         () -> plan("SELECT 1").scan(spark.table("orders")), "reads no table", "the very Dataset");
     assertFails(

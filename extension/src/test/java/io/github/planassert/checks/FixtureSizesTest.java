@@ -101,6 +101,8 @@ class FixtureSizesTest {
         .usesBroadcastHashJoin();
     plan("SELECT * FROM orders WHERE amount NOT IN (SELECT code FROM countries)")
         .broadcasts("countries");
+    plan("SELECT * FROM " + Shop.LOOKUP + " WHERE old_code > (SELECT max(segment) FROM customers)")
+        .doesNotBroadcast("customers");
     spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
     plan("SELECT * FROM " + Shop.LOOKUP).usesSortMergeJoin().and().hasShuffleCount(2);
   }

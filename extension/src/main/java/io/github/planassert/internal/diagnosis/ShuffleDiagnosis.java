@@ -161,7 +161,28 @@ public final class ShuffleDiagnosis {
                         + " has "
                         + ((Scan) other).layout().buckets(),
                     "the same number of buckets in both tables"))
-        .orElse(Explanation.UNKNOWN);
+        .orElseGet(() -> outnumbered(scan, consumerOf(plan, shuffle)));
+  }
+
+  /**
+   * Of two sides that are both partitioned by the key, Spark keeps the one with more partitions.
+   */
+  private static Explanation outnumbered(Scan scan, Node consumer) {
+    // Several columns can also be in another order, and a V2 source hashes in its own way.
+    boolean onlyCountsDiffer =
+        scan.layout().bucketColumns().size() == 1 && !scan.operator().equals("BatchScan");
+    return onlyCountsDiffer
+            && consumer instanceof Join join
+            && !join.strategy().broadcasts()
+            && Shapes.shufflesInto(join).size() == 1
+        ? Explanation.of(
+            "the other side of the join is already partitioned by its key, into more than the "
+                + scan.layout().buckets()
+                + " buckets of "
+                + scan.name()
+                + ", and Spark shuffles the side with fewer partitions",
+            "as many buckets as that side has partitions, which is spark.sql.shuffle.partitions after a shuffle")
+        : Explanation.UNKNOWN;
   }
 
   public static Explanation whyNoReuse(Plan plan) {
