@@ -29,6 +29,7 @@ public final class ClassListener implements TestExecutionListener {
     outermost.forEach(test -> classes.add(test.getUniqueId()));
     long users = outermost.stream().filter(ClassListener::usesSparkLocal).limit(2).count();
     if (users > 0) {
+      SharedContext.countGuests();
       Startup.begin(users > 1);
     }
   }

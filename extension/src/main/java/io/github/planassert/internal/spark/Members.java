@@ -11,6 +11,7 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -129,10 +130,27 @@ final class Members {
   }
 
   static @Nullable Object read(Class<?> type, @Nullable Object target, String name) {
+    return reflectively(() -> field(type, name).get(target));
+  }
+
+  static boolean replace(Object target, String name, Object value) {
+    Field field = field(target.getClass(), name);
+    if (Modifier.isStatic(field.getModifiers())) {
+      return false;
+    }
+    try {
+      field.set(target, value);
+      return true;
+    } catch (IllegalAccessException e) {
+      throw translate(e);
+    }
+  }
+
+  private static Field field(Class<?> type, String name) {
     for (Class<?> owner : SUPERTYPES.get(type)) {
       for (Field field : owner.getDeclaredFields()) {
         if (field.getName().equals(name) && field.trySetAccessible()) {
-          return reflectively(() -> field.get(target));
+          return field;
         }
       }
     }

@@ -51,7 +51,7 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
     bus.run("addToQueue", recorder, QUEUE);
     RECORDING.put(recorder.tag, session);
     context.addJobTag(recorder.tag);
-    try (PoolTasks poolTasks = PoolTasks.watch()) {
+    try (PoolTasks poolTasks = PoolTasks.watch(context)) {
       Undeclared.run(block);
       bus.run("post", recorder.finish);
       BlindSpot lost =

@@ -2,16 +2,17 @@ package io.github.planassert.internal.spark.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.SparkVersion;
 import java.lang.StackWalker.StackFrame;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
 
 /**
  * Watches, in parallel mode, for pool tasks that may be working for one test on a session that is
@@ -27,6 +28,9 @@ public final class PoolTasks implements AutoCloseable {
       Pattern.compile(".*\\.SparkSession.*\\.(getOrCreate|active|getActiveSession)");
   private static final Pattern ACTION =
       Pattern.compile(".*\\.(Dataset|DataFrameWriter|SparkSession)[^.]*\\.[^.]*");
+  private static final Set<String> RUNS_TASKS = Set.of("runWorker", "doExec");
+  private static final String ACTIVE_SESSION_OF_SPARK_3 =
+      "org$apache$spark$sql$SparkSession$$activeThreadSession";
   private static final Set<PoolTasks> WATCHING = ConcurrentHashMap.newKeySet();
 
   /** More frames than lie between a caller of {@code getOrCreate()} and this class. */
@@ -34,36 +38,57 @@ public final class PoolTasks implements AutoCloseable {
 
   private record Suspect(Thread thread, Optional<Scope> maker, long seen) {}
 
-  private final Optional<Scope> scope = Scope.current().filter(Scope::isParallel);
+  private final Optional<Scope> scope;
+  private final boolean seesLookups;
   private final Map<Thread, Suspect> suspects = new ConcurrentHashMap<>();
 
-  private PoolTasks() {}
+  private PoolTasks(Optional<Scope> scope, boolean seesLookups) {
+    this.scope = scope;
+    this.seesLookups = seesLookups;
+  }
 
   /** Starts watching for the test that this thread belongs to. */
-  public static PoolTasks watch() {
-    PoolTasks tasks = new PoolTasks();
-    tasks.scope.ifPresent(unused -> WATCHING.add(tasks));
+  public static PoolTasks watch(SparkContext context) {
+    Optional<Scope> scope = Scope.current().filter(Scope::isParallel);
+    if (scope.isEmpty()) {
+      return new PoolTasks(scope, false);
+    }
+    WatchedThreadLocal.install(
+        SparkObject.of(context), "localProperties", PoolTasks::mayStartQuery);
+    // From Spark 4 on, every lookup asks the session's context whether it has stopped.
+    boolean seesLookups =
+        SparkVersion.isAtLeast(4, 0)
+            ? context instanceof UnstoppableContext
+            : WatchedThreadLocal.install(
+                SparkObject.module("SparkSession"),
+                ACTIVE_SESSION_OF_SPARK_3,
+                PoolTasks::mayLookUpSession);
+    PoolTasks tasks = new PoolTasks(scope, seesLookups);
+    WATCHING.add(tasks);
     return tasks;
   }
 
   /** Called wherever Spark may be looking up the thread's active session. */
   static void mayLookUpSession() {
     if (isWatched() && isCalledFromOutside() && isPoolTask() && enteredSparkBy(LOOKUP)) {
-      Scope maker = Scope.current().orElse(null);
-      suspectFor(watcher -> watcher != maker);
+      suspectFor(watcher -> !watcher.scope.equals(Scope.current()));
     }
   }
 
-  /** Called wherever Spark may be starting a query, with the query's session active. */
-  static void mayStartQuery() {
-    if (isWatched() && isPoolTask() && enteredSparkBy(ACTION)) {
+  /** Spark reads the job tags on the thread that starts a query, with its session active. */
+  private static void mayStartQuery() {
+    if (isWatched() && readsJobTags() && isPoolTask() && enteredSparkBy(ACTION)) {
       ActiveSession.find()
-          .ifPresent(
-              session ->
-                  suspectFor(
-                      watcher ->
-                          SessionOwners.isNobodys(session) || watcher.isWithinOwnerOf(session)));
+          .map(SessionOwners::scopeOf)
+          .ifPresent(owner -> suspectFor(watcher -> watcher.doubtsQueryOf(owner)));
     }
+  }
+
+  private boolean doubtsQueryOf(Optional<Scope> owner) {
+    // Where lookups go unseen, the session that the thread was made with may have come from one.
+    return owner.isEmpty()
+        || scope.orElseThrow().isWithin(owner.get())
+        || (!seesLookups && owner.equals(Scope.current()) && !owner.equals(scope));
   }
 
   /** Whether a task that may have been this test's ran outside its session. */
@@ -82,10 +107,10 @@ public final class PoolTasks implements AutoCloseable {
     WATCHING.remove(this);
   }
 
-  private static void suspectFor(Predicate<Scope> concerned) {
+  private static void suspectFor(Predicate<PoolTasks> concerned) {
     Suspect suspect = new Suspect(Thread.currentThread(), Scope.current(), System.nanoTime());
     WATCHING.stream()
-        .filter(watcher -> watcher.scope.filter(concerned).isPresent())
+        .filter(concerned)
         .forEach(watcher -> watcher.suspects.put(suspect.thread(), suspect));
   }
 
@@ -107,11 +132,25 @@ public final class PoolTasks implements AutoCloseable {
     return !WATCHING.isEmpty() && !Scope.isCallingOnThisThread();
   }
 
-  /** A test that JUnit runs on its own pool is no such task. */
+  /** A test that JUnit runs on its pool is no such task; one that a waiting worker takes on is. */
   private static boolean isPoolTask() {
-    List<StackFrame> frames = StackWalker.getInstance().walk(Stream::toList);
-    return frames.stream().anyMatch(frame -> frame.getMethodName().equals("runWorker"))
-        && frames.stream().noneMatch(frame -> frame.getClassName().startsWith("org.junit."));
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .takeWhile(frame -> !frame.getClassName().startsWith("org.junit."))
+                    .map(StackFrame::getMethodName)
+                    .anyMatch(RUNS_TASKS::contains));
+  }
+
+  private static boolean readsJobTags() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .limit(LOOKUP_DEPTH)
+                    .map(StackFrame::getMethodName)
+                    .anyMatch("getJobTags"::equals));
   }
 
   /**

@@ -150,12 +150,8 @@ public final class Scope {
     return run.parallel();
   }
 
-  /** Whether the session is that of a class around this scope. */
-  boolean isWithinOwnerOf(SparkSession session) {
-    return chain()
-        .skip(1)
-        .map(scope -> scope.isolated)
-        .anyMatch(own -> own != null && SessionOwners.haveSameOwner(own.session(), session));
+  boolean isWithin(Scope outer) {
+    return chain().skip(1).anyMatch(outer::equals);
   }
 
   /** Refuses a Dataset of the class's session if the running test would plan it differently. */
@@ -211,7 +207,7 @@ public final class Scope {
               settings(unopened),
               chain().flatMap(scope -> scope.setup.sizes().stream()).toList());
       opened.push(fresh);
-      SessionOwners.opened(fresh.session(), test);
+      SessionOwners.opened(fresh.session(), this);
       for (SqlScript script : first ? setup.scripts() : List.<SqlScript>of()) {
         Sessions.active(fresh.session(), () -> script.run(fresh.session()));
       }
@@ -226,7 +222,6 @@ public final class Scope {
   }
 
   private SparkContext acquireContext() {
-
     Map<String, String> settings = SparkSettings.forContext(settings(chain().toList()));
     settings.put("spark.master", run.master());
     return SharedContext.acquire(settings, chain().toList(), run.parallel());

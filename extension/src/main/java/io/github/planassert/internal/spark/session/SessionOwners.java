@@ -10,28 +10,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Knows whose a session is, by the shared state that it has in common with its clones. */
 public final class SessionOwners {
-  private record Owner(boolean test, @Nullable Long end) {}
+  private record Owner(Scope scope, @Nullable Long end) {}
 
   private static final Map<Object, Owner> OWNERS = Collections.synchronizedMap(new WeakHashMap<>());
 
   private SessionOwners() {}
 
-  static void opened(SparkSession session, boolean forTest) {
-    OWNERS.put(keyOf(session), new Owner(forTest, null));
+  static void opened(SparkSession session, Scope scope) {
+    OWNERS.put(keyOf(session), new Owner(scope, null));
   }
 
   static void closed(SparkSession session) {
     OWNERS.computeIfPresent(
-        keyOf(session), (key, owner) -> new Owner(owner.test(), System.nanoTime()));
+        keyOf(session), (key, owner) -> new Owner(owner.scope(), System.nanoTime()));
   }
 
   public static boolean isTests(SparkSession session) {
-    return ownerOf(session).filter(Owner::test).isPresent();
+    return scopeOf(session).filter(Scope::isTest).isPresent();
   }
 
-  /** Whether the session is neither a test's nor a class's. */
-  static boolean isNobodys(SparkSession session) {
-    return ownerOf(session).isEmpty();
+  /** Empty if the session is neither a test's nor a class's. */
+  static Optional<Scope> scopeOf(SparkSession session) {
+    return ownerOf(session).map(Owner::scope);
   }
 
   /** Whether the session's test or class had ended by that {@link System#nanoTime()}. */

@@ -30,6 +30,7 @@ public final class SharedContext {
   private static Map<String, String> currentSettings = Map.of();
   private static int users;
   private static int guests;
+  private static boolean guestsAreCounted;
   private static long idleSince;
 
   private SharedContext() {}
@@ -41,12 +42,10 @@ public final class SharedContext {
    * @param concurrent whether other classes may be running
    */
   static SparkContext acquire(Map<String, String> settings, List<?> claimants, boolean concurrent) {
-
     long start = System.nanoTime();
     synchronized (LOCK) {
       while (!(fits(settings)
-          || (isFree(claimants)
-              && replace(settings, concurrent && !elapsed(start, FOREIGN_PATIENCE))))) {
+          || (isFree(claimants) && replace(settings, concurrent && awaitsGuests(start))))) {
         if (elapsed(start, LONGEST_WAIT)) {
           throw new IllegalStateException(
               "This test needs a SparkContext with "
@@ -89,6 +88,13 @@ public final class SharedContext {
     }
   }
 
+  /** Promises that each guest will say when it arrives and leaves. */
+  public static void countGuests() {
+    synchronized (LOCK) {
+      guestsAreCounted = true;
+    }
+  }
+
   /** Makes way for a class that may start its own Spark. A guest already here may be using ours. */
   public static void guestArrives() {
     synchronized (LOCK) {
@@ -106,6 +112,10 @@ public final class SharedContext {
 
   private static boolean fits(Map<String, String> settings) {
     return current != null && !current.isStopped() && currentSettings.equals(settings);
+  }
+
+  private static boolean awaitsGuests(long since) {
+    return (guests > 0 || !guestsAreCounted) && !elapsed(since, FOREIGN_PATIENCE);
   }
 
   private static boolean isFree(List<?> claimants) {
@@ -144,7 +154,6 @@ public final class SharedContext {
 
   private static SparkContext start(Map<String, String> settings) {
     try {
-
       return UnstoppableContext.start(settings);
     } catch (Exception e) {
       throw new IllegalStateException(

@@ -70,13 +70,6 @@ final class UnstoppableContext extends SparkContext {
     return super.isStopped();
   }
 
-  /** Spark asks for these on the thread that starts a query. */
-  @Override
-  public scala.collection.immutable.Set<String> getJobTags() {
-    PoolTasks.mayStartQuery();
-    return super.getJobTags();
-  }
-
   /**
    * Spark parses the class file of every closure in search of a {@code return}, several times in
    * each query. Its own lambdas have none, and their class files are among its largest.
