@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 
 /**
@@ -34,7 +35,7 @@ public final class PoolTasks implements AutoCloseable {
   private static final Set<PoolTasks> WATCHING = ConcurrentHashMap.newKeySet();
 
   /** More frames than lie between a caller of {@code getOrCreate()} and this class. */
-  private static final int LOOKUP_DEPTH = 20;
+  private static final int LOOKUP_DEPTH = 21;
 
   private record Suspect(Thread thread, Optional<Scope> maker, long seen) {}
 
@@ -144,30 +145,21 @@ public final class PoolTasks implements AutoCloseable {
   }
 
   private static boolean readsJobTags() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames
-                    .limit(LOOKUP_DEPTH)
-                    .map(StackFrame::getMethodName)
-                    .anyMatch("getJobTags"::equals));
+    return hasNearbyFrame(frame -> frame.getMethodName().equals("getJobTags"));
+  }
+
+  private static boolean isCalledFromOutside() {
+    return hasNearbyFrame(
+        frame ->
+            Stream.of(SPARK, "scala.", PoolTasks.class.getPackageName())
+                .noneMatch(frame.getClassName()::startsWith));
   }
 
   /**
    * Catalyst looks up the session thousands of times in a query, from too deep to walk each time.
    */
-  private static boolean isCalledFromOutside() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames
-                    .limit(LOOKUP_DEPTH)
-                    .map(StackFrame::getClassName)
-                    .anyMatch(
-                        name ->
-                            !name.startsWith(SPARK)
-                                && !name.startsWith("scala.")
-                                && !name.startsWith(PoolTasks.class.getPackageName())));
+  private static boolean hasNearbyFrame(Predicate<StackFrame> wanted) {
+    return StackWalker.getInstance().walk(frames -> frames.limit(LOOKUP_DEPTH).anyMatch(wanted));
   }
 
   private static boolean enteredSparkBy(Pattern method) {
