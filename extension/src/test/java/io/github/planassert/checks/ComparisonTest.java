@@ -205,7 +205,6 @@ class ComparisonTest extends Shop {
 
   @Test
   void aJoinWhoseSideGainsATableIsTheSameJoin() {
-
     String before =
         "SELECT /*+ BROADCAST(d) */ * FROM calendar d JOIN countries c ON cal_day = code";
 

@@ -187,24 +187,19 @@ class WorkChecksTest extends Shop {
         "for the Window above it");
     assertThat(failureOf(() -> plan.hasScanCount(1))).doesNotContain("reuse");
     assertThat(failureOf(() -> plan.hasJoinCount(1))).doesNotContain("run as joins");
-    assertThat(
-            failureOf(() -> plan.hasJoinCount(SORT_MERGE, 0))
-                .lines()
-                .filter(line -> line.endsWith("here")))
-        .singleElement()
-        .asString()
-        .contains("SortMergeJoin");
-    assertThat(
-            failureOf(() -> plan.hasJoinCount(SORT_MERGE, 2))
-                .lines()
-                .filter(line -> line.endsWith("here")))
-        .singleElement()
-        .asString()
-        .contains("BroadcastHashJoin");
+    assertMarksOnly("SortMergeJoin", failureOf(() -> plan.hasJoinCount(SORT_MERGE, 0)));
+    assertMarksOnly("BroadcastHashJoin", failureOf(() -> plan.hasJoinCount(SORT_MERGE, 2)));
   }
 
   @Test
   void skewHandlingNeedsAFinalPlan() {
     assertFails(from(LARGE).usesSortMergeJoin()::handlesSkew, "assertThatFinalPlan");
+  }
+
+  private static void assertMarksOnly(String operator, String message) {
+    assertThat(message.lines().filter(line -> line.endsWith("here")))
+        .singleElement()
+        .asString()
+        .contains(operator);
   }
 }

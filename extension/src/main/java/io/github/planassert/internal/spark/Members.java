@@ -205,6 +205,7 @@ final class Members {
     return all;
   }
 
+  /** Not through {@link #reflectively}, whose lambda would be made for every call into Spark. */
   private static @Nullable Object invoke(
       Method method, Object target, @Nullable Object[] arguments) {
     try {

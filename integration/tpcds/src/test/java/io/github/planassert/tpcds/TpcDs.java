@@ -18,7 +18,6 @@ import scala.Option;
 
 /** The TPC-DS schema, statistics, queries and approved plans, as Spark's test jar has them. */
 final class TpcDs {
-
   private static final Path UNPACKED = Path.of("target/spark-tests");
 
   private TpcDs() {}

@@ -6,9 +6,8 @@ import org.apache.spark.sql.SparkSession;
 
 /** Makes a session the one that {@code getOrCreate()} finds, and then puts back what was there. */
 final class ActiveSession implements AutoCloseable {
-  private final SparkObject sessions = SparkObject.module(SparkObject.classic("SparkSession"));
-  private final Optional<SparkObject> active = sessions.find("getActiveSession");
-  private final Optional<SparkObject> fallback = sessions.find("getDefaultSession");
+  private final Optional<SparkSession> active = find();
+  private final Optional<SparkSession> fallback = lookUp("getDefaultSession");
   private final boolean alsoDefault;
 
   /**
@@ -25,18 +24,20 @@ final class ActiveSession implements AutoCloseable {
   }
 
   static Optional<SparkSession> find() {
-    return SparkObject.module(SparkObject.classic("SparkSession"))
-        .find("getActiveSession")
-        .map(session -> session.as(SparkSession.class));
+    return lookUp("getActiveSession");
   }
 
   @Override
   public void close() {
-    active.ifPresentOrElse(
-        session -> sessions.run("setActiveSession", session), SparkSession::clearActiveSession);
+    active.ifPresentOrElse(SparkSession::setActiveSession, SparkSession::clearActiveSession);
     if (alsoDefault) {
-      fallback.ifPresentOrElse(
-          session -> sessions.run("setDefaultSession", session), SparkSession::clearDefaultSession);
+      fallback.ifPresentOrElse(SparkSession::setDefaultSession, SparkSession::clearDefaultSession);
     }
+  }
+
+  private static Optional<SparkSession> lookUp(String getter) {
+    return SparkObject.module(SparkObject.classic("SparkSession"))
+        .find(getter)
+        .map(session -> session.as(SparkSession.class));
   }
 }

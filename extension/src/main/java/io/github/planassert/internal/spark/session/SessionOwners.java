@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class SessionOwners {
   private record Owner(Scope scope, @Nullable Long end) {}
 
+  /** A scope drops its sessions when it closes, so a value does not keep its key alive. */
   private static final Map<Object, Owner> OWNERS = Collections.synchronizedMap(new WeakHashMap<>());
 
   private SessionOwners() {}

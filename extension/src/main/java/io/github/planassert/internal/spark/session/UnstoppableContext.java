@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A context that survives the {@code stop()} or {@code close()} at the end of a job under test. */
 final class UnstoppableContext extends SparkContext {
-
   /** Just above the priority at which Spark stops its contexts and then deletes temporary files. */
   private static final int EXIT_PRIORITY = 51;
 

@@ -33,7 +33,6 @@ public final class SizedScan implements InvocationHandler {
 
   /** Resizes a scan relation whose table has a declared size; returns any other node as it is. */
   static SparkObject resize(SparkObject node) {
-
     if (!node.is("DataSourceV2ScanRelation")
         || Mark.on(node).isPresent()
         || node.get("scan").is("LocalScan")) {

@@ -27,9 +27,10 @@ final class V1Fallbacks extends SparkStrategy implements Scala212Strategy {
       leaf = leaf.get("child");
     }
     Object planned = scala.collection.immutable.Nil$.MODULE$;
-    if (leaf.is("DataSourceV2ScanRelation")
-        && SizedScan.unwrap(leaf.get("scan")).is("V1ScanWrapper")) {
-      SparkObject original = leaf.copy(Map.of("scan", SizedScan.unwrap(leaf.get("scan"))));
+    SparkObject scan =
+        leaf.is("DataSourceV2ScanRelation") ? SizedScan.unwrap(leaf.get("scan")) : null;
+    if (scan != null && scan.is("V1ScanWrapper")) {
+      SparkObject original = leaf.copy(Map.of("scan", scan));
       planned =
           SparkObject.create("execution.datasources.v2.DataSourceV2Strategy", session)
               .get("apply", Resizer.replaceLeaf(plan, original))
