@@ -69,7 +69,7 @@ final class BaselineCheck {
             Stream.of(identity.sqlFile(), givenName)
                 .filter(Objects::nonNull)
                 .collect(joining(".")));
-    file = test.settings().baselineDir().resolve(name.path());
+    file = TextFiles.in(test.settings().baselineDir(), name.path());
     steps = CanonicalForm.of(plans, Hazards::namesByNode);
     text = BaselineFormat.print(steps);
   }
@@ -84,7 +84,8 @@ final class BaselineCheck {
     run.claim(name, test.identity().id(), text);
     List<Step> stored = Files.exists(file) ? read(update) : null;
     boolean same = stored == steps || (stored != null && BaselineFormat.print(stored).equals(text));
-    Optional<Path> base = test.settings().compareTo().map(folder -> folder.resolve(name.path()));
+    Optional<Path> base =
+        test.settings().compareTo().map(folder -> TextFiles.in(folder, name.path()));
     if (update || same) {
       run.record(
           name,

@@ -73,7 +73,7 @@ final class BaselineRun {
 
   /** The path as messages and the report show it. */
   String shown(String path) {
-    Path file = settings.baselineDir().resolve(path);
+    Path file = TextFiles.in(settings.baselineDir(), path);
     return (file.startsWith(RunSettings.module()) ? RunSettings.module().relativize(file) : file)
         .toString()
         .replace('\\', '/');
@@ -130,7 +130,8 @@ final class BaselineRun {
           try {
             if (!entries.containsKey(path)) {
               changed.add(
-                  since(base.resolve(path), path, BaselineFormat.parse(TextFiles.read(file))));
+                  since(
+                      TextFiles.in(base, path), path, BaselineFormat.parse(TextFiles.read(file))));
             }
           } catch (BaselineFormat.Unreadable | IllegalArgumentException e) {
             changed.add(

@@ -1,5 +1,6 @@
 package io.github.planassert;
 
+import io.github.planassert.internal.spark.capture.OtherTests;
 import io.github.planassert.internal.spark.session.SharedContext;
 import io.github.planassert.internal.spark.session.Startup;
 import java.util.List;
@@ -19,7 +20,7 @@ import org.junit.platform.launcher.TestPlan;
  * <p>Public only for JUnit's {@code ServiceLoader}.
  */
 public final class ClassListener implements TestExecutionListener {
-  private final Set<String> guests = ConcurrentHashMap.newKeySet();
+
   private final Set<String> classes = ConcurrentHashMap.newKeySet();
 
   @Override
@@ -29,29 +30,31 @@ public final class ClassListener implements TestExecutionListener {
     outermost.forEach(test -> classes.add(test.getUniqueId()));
     long users = outermost.stream().filter(ClassListener::usesSparkLocal).limit(2).count();
     if (users > 0) {
-      SharedContext.countGuests();
+
       Startup.begin(users > 1);
     }
   }
 
   @Override
   public void executionStarted(TestIdentifier test) {
+    if (test.isTest()) {
+      OtherTests.oneStarted();
+    }
     if (!classes.contains(test.getUniqueId())) {
       return;
     }
     if (usesSparkLocal(test)) {
       Scopes.WATCHED_CLASSES.add(test.getUniqueId());
     } else {
-      guests.add(test.getUniqueId());
-      SharedContext.guestArrives();
+      SharedContext.stopIfUnused();
     }
   }
 
   @Override
   public void executionFinished(TestIdentifier test, TestExecutionResult result) {
     Scopes.WATCHED_CLASSES.remove(test.getUniqueId());
-    if (guests.remove(test.getUniqueId())) {
-      SharedContext.guestLeaves();
+    if (test.isTest()) {
+      OtherTests.oneFinished();
     }
   }
 

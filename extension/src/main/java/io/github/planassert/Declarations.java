@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import io.github.planassert.internal.run.Locations;
 import io.github.planassert.internal.spark.ByteSizes;
+import io.github.planassert.internal.spark.session.IcebergCatalogs;
 import io.github.planassert.internal.spark.session.Scope;
 import io.github.planassert.internal.spark.session.SparkSettings;
 import io.github.planassert.internal.spark.session.SqlScript;
@@ -103,6 +104,7 @@ final class Declarations {
     for (Class<? extends Consumer<SparkConf>> code : annotation.configuredBy()) {
       SparkSettings.collect(instantiate(code)).forEach(this::set);
     }
+    Map<String, String> stated = new HashMap<>();
     for (String entry : annotation.conf()) {
       String[] parts = entry.split("=", 2);
       if (parts.length < 2 || parts[0].isBlank()) {
@@ -110,7 +112,9 @@ final class Declarations {
             "the conf entry \"" + entry + "\" must have the form key=value.");
       }
       set(parts[0].strip(), parts[1].strip());
+      stated.put(parts[0].strip(), parts[1].strip());
     }
+    IcebergCatalogs.refuseRemote(stated);
     if (!annotation.autoBroadcastJoinThreshold().isEmpty()) {
       set(PlannerSettings.THRESHOLD_KEY, annotation.autoBroadcastJoinThreshold());
     }

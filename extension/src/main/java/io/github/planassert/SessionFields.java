@@ -4,10 +4,8 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -23,20 +21,6 @@ final class SessionFields {
       };
 
   private SessionFields() {}
-
-  /**
-   * The fields that several tests of the class use, each under a name that is the same for them
-   * all.
-   */
-  static Stream<String> shared(Class<?> testClass) {
-    boolean oneInstance =
-        AnnotationSupport.findAnnotation(testClass, TestInstance.class)
-            .filter(instance -> instance.value() == TestInstance.Lifecycle.PER_CLASS)
-            .isPresent();
-    return FIELDS.get(testClass).stream()
-        .filter(field -> oneInstance || isStatic(field))
-        .map(field -> String.valueOf(isStatic(field) ? field : testClass));
-  }
 
   /**
    * Fills the fields of the context's class and instances. The session is opened only if needed.

@@ -6,14 +6,19 @@ import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Resizer;
 import io.github.planassert.internal.spark.sizes.SizesFile;
 import io.github.planassert.internal.text.TextFiles;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 
 /** Production sizes from code. This class needs neither JUnit nor AssertJ. */
 public final class Sizes {
+  /** A scheme has two letters or more, and a Windows drive has one. */
+  private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:[/\\\\].*");
+
   private Sizes() {}
 
   /**
@@ -36,6 +41,7 @@ public final class Sizes {
    * @param path a local file, which is replaced only if every table could be read
    */
   public static void export(SparkSession spark, Path path, String... tables) {
+    requireNoUrl(path.toString());
     if (tables.length == 0) {
       throw new IllegalArgumentException("Name the tables whose sizes to export.");
     }
@@ -47,6 +53,16 @@ public final class Sizes {
 
   /** Like {@link #export(SparkSession, Path, String...)}, with the path as text. */
   public static void export(SparkSession spark, String path, String... tables) {
+    requireNoUrl(path);
     export(spark, Path.of(path), tables);
+  }
+
+  private static void requireNoUrl(String path) {
+    if (URL.matcher(path).matches()) {
+      throw new IllegalArgumentException(
+          "Sizes.export writes a local file, and "
+              + path
+              + " is a URL. Give a plain path, and copy the file from there.");
+    }
   }
 }

@@ -9,7 +9,9 @@ import java.lang.annotation.Target;
 import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Gives each test a {@code SparkSession} of its own, on one shared {@code local[2]} context.
@@ -27,14 +29,16 @@ import org.junit.jupiter.api.parallel.ResourceLock;
  * <p>It goes on a class, a nested class, a method or an annotation of your own, and is inherited.
  * For each setting the nearest annotation that states it wins; what none states keeps Spark's
  * default. Every test sees what {@link #setup} and {@code @BeforeAll} made, and nothing that
- * another test made or changed.
+ * another test made or changed. In JUnit's parallel mode these tests take turns, with no other test
+ * beside them.
  */
 @Target({ElementType.TYPE, ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)
 @Documented
 @Inherited
 @ExtendWith(SparkLocalExtension.class)
-@ResourceLock(providers = SharedStateLocks.class)
+@Isolated
+@Execution(ExecutionMode.SAME_THREAD)
 public @interface SparkLocal {
   /** The largest estimate that Spark broadcasts without a hint, such as "10MB"; "-1" for none. */
   String autoBroadcastJoinThreshold() default "";
@@ -55,21 +59,18 @@ public @interface SparkLocal {
   String[] conf() default {};
 
   /**
-   * The application's own settings code. Its master, name and warehouse are ignored, and the other
-   * attributes of this annotation override it.
+   * The application's own settings code. Its master, name, warehouse and metastore are ignored, its
+   * Iceberg catalogs are made local, and the other attributes of this annotation override it.
    */
   Class<? extends Consumer<SparkConf>>[] configuredBy() default {};
 
   /**
    * SQL scripts that run once for this class or method: class-path resources, or with {@code file:}
-   * paths relative to the module.
+   * paths relative to the module. They work on a copy of each folder that they name.
    */
   String[] setup() default {};
 
-  /**
-   * Marks a {@code SparkSession} field, which is set to the running test's session. Tests that
-   * share such a field, because it is static or they share an instance, do not run in parallel.
-   */
+  /** Marks a {@code SparkSession} field, which is set to the running test's session. */
   @Target(ElementType.FIELD)
   @Retention(RetentionPolicy.RUNTIME)
   @Documented

@@ -7,6 +7,7 @@ import io.github.planassert.internal.spark.session.Winutils;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -24,6 +25,9 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 /** Wires {@link SparkLocal} into JUnit's life cycle. */
 final class SparkLocalExtension
     implements BeforeAllCallback, BeforeEachCallback, ParameterResolver, InvocationInterceptor {
+  private static final Pattern SUPPLIED_BY_OTHERS =
+      Pattern.compile(".*(Mock|Spy|Inject|Autowired).*");
+
   @Override
   public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
     return ExtensionContextScope.TEST_METHOD;
@@ -31,23 +35,32 @@ final class SparkLocalExtension
 
   @Override
   public void beforeAll(ExtensionContext context) {
-    Scopes.of(context).runScripts();
+    Scopes.ofStartingClass(context).runScripts();
     SessionFields.fill(context, Scopes.of(context)::session);
   }
 
   @Override
   public void beforeEach(ExtensionContext context) {
+    Scopes.of(context).beginTest();
     SessionFields.fill(context, Scopes.of(context)::session);
   }
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return parameter.getParameter().getType() == SparkSession.class;
+    return parameter.getParameter().getType() == SparkSession.class
+        && Arrays.stream(parameter.getParameter().getAnnotations())
+            .noneMatch(
+                annotation ->
+                    SUPPLIED_BY_OTHERS
+                        .matcher(annotation.annotationType().getSimpleName())
+                        .matches());
   }
 
   @Override
   public SparkSession resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    return Scopes.of(context).session();
+    return parameter.getDeclaringExecutable() instanceof Constructor
+        ? Scopes.beforeConstructor(context).session()
+        : Scopes.of(context).session();
   }
 
   // Only an interceptor runs on the thread that @Timeout gives a method.
@@ -58,7 +71,7 @@ final class SparkLocalExtension
       ReflectiveInvocationContext<Constructor<T>> call,
       ExtensionContext context)
       throws Throwable {
-    return Scopes.of(context).call(invocation::proceed);
+    return Scopes.ofConstructor(context).call(invocation::proceed);
   }
 
   @Override

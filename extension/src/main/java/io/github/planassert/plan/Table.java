@@ -12,6 +12,9 @@ import java.util.regex.Pattern;
  * @param paths its folder, then any other paths that it was read by; empty if it has none
  */
 public record Table(String name, List<String> identifier, List<String> paths) {
+  /** The folder in which a copy of a fixture stands under the whole path of its original. */
+  public static final String COPIES = "external";
+
   private static final Pattern START = Pattern.compile("file:/*(?=/)|\\./");
 
   public Table {
@@ -35,7 +38,12 @@ public record Table(String name, List<String> identifier, List<String> paths) {
   /** Whether the text is one of this table's paths or its last segments. */
   public boolean hasPath(String text, boolean caseSensitive) {
     String suffix = plainPath(text);
-    return paths.stream().anyMatch(path -> endsWith(path, suffix, '/', caseSensitive));
+    return paths.stream()
+        .anyMatch(
+            path ->
+                endsWith(path, suffix, '/', caseSensitive)
+                    || (suffix.startsWith("/")
+                        && endsWith(path, COPIES + suffix, '/', caseSensitive)));
   }
 
   /** A path as {@link #paths()} spells it: forward slashes, and no {@code file:} scheme. */

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Merges what several JVMs found into one report. Each leaves a fragment, then rebuilds the report
@@ -25,6 +28,9 @@ import java.util.UUID;
  */
 public final class ReportFiles {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Pattern FRAGMENT =
+      Pattern.compile(
+          "\\p{XDigit}{8}-\\p{XDigit}{4}-3\\p{XDigit}{3}-\\p{XDigit}{4}-\\p{XDigit}{12}-\\d{6}\\.json");
 
   /**
    * What one execution of the JUnit launcher found in one module.
@@ -49,7 +55,7 @@ public final class ReportFiles {
                   fragments.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
           FileLock unused = channel.lock()) {
         List<Fragment> all = new ArrayList<>();
-        for (Path file : TextFiles.list(fragments, ".json").values()) {
+        for (Path file : fragmentsIn(fragments)) {
           if (file.getFileName().toString().startsWith(run)) {
             all.add(JSON.readValue(file.toFile(), Fragment.class));
           } else {
@@ -68,6 +74,17 @@ public final class ReportFiles {
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot write the plan report in " + folder + ": " + e, e);
+    }
+  }
+
+  /** Only files with the names that we give, since the folder may be one of the user's. */
+  private static List<Path> fragmentsIn(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .filter(file -> FRAGMENT.matcher(file.getFileName().toString()).matches())
+          .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+          .sorted()
+          .toList();
     }
   }
 

@@ -11,7 +11,6 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -131,19 +130,6 @@ final class Members {
 
   static @Nullable Object read(Class<?> type, @Nullable Object target, String name) {
     return reflectively(() -> field(type, name).get(target));
-  }
-
-  static boolean replace(Object target, String name, Object value) {
-    Field field = field(target.getClass(), name);
-    if (Modifier.isStatic(field.getModifiers())) {
-      return false;
-    }
-    try {
-      field.set(target, value);
-      return true;
-    } catch (IllegalAccessException e) {
-      throw translate(e);
-    }
   }
 
   private static Field field(Class<?> type, String name) {

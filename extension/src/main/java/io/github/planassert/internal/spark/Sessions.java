@@ -35,6 +35,11 @@ public final class Sessions {
     return SparkObject.of(session).get("sharedState");
   }
 
+  /** Whether they are one session, or come from one through {@code newSession()} or a clone. */
+  public static boolean shareState(SparkSession one, SparkSession other) {
+    return sharedState(one).value() == sharedState(other).value();
+  }
+
   public static SQLConf conf(SparkSession session) {
     return state(session).get("conf").as(SQLConf.class);
   }

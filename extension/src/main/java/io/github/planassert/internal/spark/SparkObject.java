@@ -172,11 +172,6 @@ public final class SparkObject {
     return Optional.ofNullable(Members.read(value.getClass(), value, name)).map(SparkObject::new);
   }
 
-  /** Sets a final field. False for a static one, as those of a Scala 2.13 {@code object} are. */
-  public boolean replaceField(String name, Object replacement) {
-    return Members.replace(value, name, replacement);
-  }
-
   /** A copy of a case class with some parameters replaced. */
   public SparkObject copy(Map<String, Object> changes) {
     Map<String, Object> plain = new HashMap<>();

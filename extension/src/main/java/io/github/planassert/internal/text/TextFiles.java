@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -18,6 +22,7 @@ import java.util.stream.Stream;
 /** Reads and writes the text files that users keep. */
 public final class TextFiles {
   private static final int MOST_MEGABYTES = 32;
+  private static final int MOST_LINKS = 40;
 
   private TextFiles() {}
 
@@ -42,10 +47,17 @@ public final class TextFiles {
     }
   }
 
-  /** Replaces the file in one step, so that a killed run leaves either version whole. */
-  public static void write(Path file, String text) {
-    Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
+  /**
+   * Replaces the file in one step, so that a killed run leaves either version whole. A link stays,
+   * and the file that it points at is replaced.
+   */
+  public static void write(Path path, String text) {
     try {
+      Path file = behindLinks(path);
+      if (Files.exists(file) && !Files.isRegularFile(file)) {
+        throw new IllegalArgumentException(path + " is a folder or a device. Name a file.");
+      }
+      Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
       Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
       try {
         Files.write(draft, text.getBytes(UTF_8));
@@ -54,8 +66,25 @@ public final class TextFiles {
         Files.deleteIfExists(draft);
       }
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot write " + file + ": " + e, e);
+      throw new UncheckedIOException("Cannot write " + path + ": " + e, e);
     }
+  }
+
+  /** A file by its relative path, named in UTF-8 even where the JVM's locale allows only ASCII. */
+  public static Path in(Path folder, String relativePath) {
+    String encoded = URLEncoder.encode(relativePath, UTF_8).replace("+", "%20").replace("%2F", "/");
+    return Path.of(URI.create(folder.toUri().toString().replaceFirst("/?$", "/") + encoded));
+  }
+
+  private static Path behindLinks(Path path) throws IOException {
+    Path file = path;
+    for (int links = 0; Files.isSymbolicLink(file); links++) {
+      if (links == MOST_LINKS) {
+        throw new FileSystemLoopException(path.toString());
+      }
+      file = file.resolveSibling(Files.readSymbolicLink(file));
+    }
+    return file;
   }
 
   /** The files with this ending in a folder and below, by their sorted relative paths. */
@@ -68,12 +97,18 @@ public final class TextFiles {
                 file ->
                     file.toString().toLowerCase(Locale.ROOT).endsWith(ending)
                         && Files.isRegularFile(file))
-            .forEach(
-                file -> found.put(folder.relativize(file).toString().replace('\\', '/'), file));
+            .forEach(file -> found.put(relativePath(folder, file), file));
       } catch (IOException e) {
         throw new UncheckedIOException("Cannot list " + folder + ": " + e, e);
       }
     }
     return found;
+  }
+
+  /** Through the URI, which keeps a name's bytes in any locale. */
+  private static String relativePath(Path folder, Path file) {
+    return folder.getFileSystem().equals(FileSystems.getDefault())
+        ? folder.toUri().relativize(file.toUri()).getPath()
+        : folder.relativize(file).toString();
   }
 }

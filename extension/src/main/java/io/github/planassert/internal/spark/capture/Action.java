@@ -122,9 +122,11 @@ public final class Action {
               target,
               Stream.concat(producers.stream(), queries.stream()).toList()));
     }
+    // A thread that began during a query reports its own queries as nested in that one.
+    Stream<Action> inner = execution.nested.stream().flatMap(nested -> within(nested, producers));
     return analyzed.is("Command")
-        ? execution.nested.stream().flatMap(nested -> within(nested, producers))
-        : Stream.of(new Action(execution, List.of(query), null, producers));
+        ? inner
+        : Stream.concat(Stream.of(new Action(execution, List.of(query), null, producers)), inner);
   }
 
   private static Stream<SparkObject> queriesOfWrite(Execution write) {

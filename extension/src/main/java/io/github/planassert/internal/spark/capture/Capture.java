@@ -3,16 +3,15 @@ package io.github.planassert.internal.spark.capture;
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.Undeclared;
-import io.github.planassert.internal.spark.session.PoolTasks;
+import io.github.planassert.internal.spark.session.EndedSessions;
+import io.github.planassert.internal.spark.session.RightSession;
 import io.github.planassert.plan.BlindSpot;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.apache.spark.SparkContext;
@@ -30,11 +29,11 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
   private static final String QUEUE = "planassert";
 
   private static final Duration PATIENCE = Duration.ofSeconds(60);
-  private static final Map<String, SparkSession> RECORDING = new ConcurrentHashMap<>();
 
   /** Runs the block. What it throws passes unchanged. */
   public static Capture of(SparkSession session, Undeclared.Code block) {
     Sessions.requireClassic(session);
+    RightSession.requireRunning(session);
     SparkContext context = session.sparkContext();
     SparkObject bus = SparkObject.of(context).get("listenerBus");
     SparkObject dropped =
@@ -47,31 +46,45 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
         .map(cache -> cache.get("cachedRepresentation").get("cacheBuilder"))
         .filter(Sessions::isFilled)
         .forEach(builder -> filledCaches.add(builder.value()));
-    Recorder recorder = new Recorder(session);
+    OtherTests otherTests = new OtherTests();
+    Recorder recorder = new Recorder();
     bus.run("addToQueue", recorder, QUEUE);
-    RECORDING.put(recorder.tag, session);
     context.addJobTag(recorder.tag);
-    try (PoolTasks poolTasks = PoolTasks.watch(context)) {
+    try {
       Undeclared.run(block);
+      long nextId = Sessions.nextExecutionId();
       bus.run("post", recorder.finish);
       BlindSpot lost =
-          findGap(recorder, poolTasks, () -> dropped.number("getCount") - droppedBefore, context);
-      return summarize(recorder, lost, filledCaches);
+          findGap(recorder, nextId, () -> dropped.number("getCount") - droppedBefore, context);
+      return summarize(
+          recorder, lost != null ? lost : findStranger(recorder, otherTests), filledCaches);
     } finally {
       context.removeJobTag(recorder.tag);
-      RECORDING.remove(recorder.tag);
       bus.run("removeListener", recorder);
     }
   }
 
-  /** Whether the tag is that of a block that is running on the session. */
-  static boolean isRecording(String tag, SparkSession session) {
-    return RECORDING.get(tag) == session;
+  /** Says why a query that ran meanwhile may not have been the block's. */
+  private static @Nullable BlindSpot findStranger(Recorder recorder, OtherTests otherTests) {
+    List<Execution> untagged =
+        recorder.executions().stream()
+            .filter(execution -> !execution.tags.contains(recorder.tag))
+            .toList();
+    if (untagged.stream().map(Execution::session).anyMatch(EndedSessions::include)) {
+      return new BlindSpot(
+          "a query ran on the session of an earlier test, which a pool thread keeps as its active one",
+          "handing the SparkSession to the pool's tasks instead of calling getOrCreate() there");
+    }
+    return !untagged.isEmpty() && otherTests.ranMeanwhile()
+        ? new BlindSpot(
+            "other tests ran in parallel, and nothing says whose a query on another thread was",
+            "marking the class @SparkLocal or @Isolated")
+        : null;
   }
 
   /** Waits for the block's last event, and says why some of its queries may be missing. */
   private static @Nullable BlindSpot findGap(
-      Recorder recorder, PoolTasks poolTasks, LongSupplier dropped, SparkContext context) {
+      Recorder recorder, long nextId, LongSupplier dropped, SparkContext context) {
     try {
       // A context that stops hands out its remaining events first.
       boolean complete =
@@ -86,22 +99,12 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
       if (!complete) {
         return new BlindSpot(
             "Spark's events did not arrive within " + PATIENCE.toSeconds() + " seconds",
-            "running fewer tests in parallel");
+            "a less busy machine");
       }
-      if (recorder.leftQueryRunning()) {
-        return new BlindSpot(
-            "a query was still running when the block ended",
-            "waiting inside the block, with awaitTermination() or by joining its threads");
-      }
-      if (recorder.sawStaleSession()) {
-        return new BlindSpot(
-            "a query ran on the session of an earlier test, which a pool thread keeps as its active one",
-            "handing the SparkSession to the pool's tasks instead of calling getOrCreate() there");
-      }
-      return poolTasks.mayHaveStrayed()
+      return recorder.leftQueryRunning(nextId)
           ? new BlindSpot(
-              "a task on a shared pool used another session than this test's, and in parallel mode nothing says which test submitted it",
-              "handing the test's own SparkSession to the pool's tasks, or marking the class @Isolated")
+              "a query was still running when the block ended",
+              "waiting inside the block, with awaitTermination() or by joining its threads")
           : null;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -130,6 +133,13 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
             : null;
     List<Action> actions = new ArrayList<>();
     for (Execution execution : executions) {
+      if (lost == null) {
+        execution
+            .family()
+            .filter(Execution::wasPlanned)
+            .filter(member -> !Housekeeping.includes(member))
+            .forEach(member -> RightSession.requireOfRun(member.query()));
+      }
       Action.within(execution, List.of())
           .forEachOrdered(action -> actions.add(action.filling(filledCaches)));
     }

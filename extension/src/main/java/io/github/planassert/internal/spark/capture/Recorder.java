@@ -2,24 +2,24 @@ package io.github.planassert.internal.spark.capture;
 
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.session.Scope;
-import io.github.planassert.internal.spark.session.SessionOwners;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.LongStream;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobStart;
-import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
-/** Listens to the whole context, and keeps the executions of one block. */
+/** Listens to the whole context, and keeps every execution that starts while one block runs. */
 final class Recorder extends SparkListener {
   static final String TAG_PREFIX = "planassert-capture-";
 
@@ -36,19 +36,14 @@ final class Recorder extends SparkListener {
   final String tag = TAG_PREFIX + UUID.randomUUID();
   final Finish finish = new Finish();
 
-  private final SparkSession session;
   private final long firstId = Sessions.nextExecutionId();
-  private final boolean testRunsAlone = Scope.runsAlone();
+  private final Set<Long> endedIds = new HashSet<>();
   private final Map<Long, Execution> running = new LinkedHashMap<>();
   private final List<Execution> finished = new ArrayList<>();
-  private final long began = System.nanoTime();
-  private boolean ranQueryAsRdd;
-  private boolean sawStaleSession;
-  private @Nullable RuntimeException failure;
 
-  Recorder(SparkSession session) {
-    this.session = session;
-  }
+  private boolean ranQueryAsRdd;
+
+  private @Nullable RuntimeException failure;
 
   /** The block's outermost executions, in the order in which they started. */
   synchronized List<Execution> executions() {
@@ -58,14 +53,11 @@ final class Recorder extends SparkListener {
     return finished.stream().sorted(Comparator.comparingLong(execution -> execution.id)).toList();
   }
 
-  /** Whether the block started a query that had not ended when the block did. */
-  synchronized boolean leftQueryRunning() {
-    return running.values().stream().anyMatch(execution -> execution.tags.contains(tag));
-  }
-
-  /** Whether a query ran on the session of an earlier test, where nothing says whose it is. */
-  synchronized boolean sawStaleSession() {
-    return sawStaleSession;
+  /** Whether a query with an id below the given one had not ended when the block did. */
+  synchronized boolean leftQueryRunning(long nextId) {
+    // By id, since a query that Spark is still planning has posted no event yet.
+    return !running.isEmpty()
+        || LongStream.range(firstId, nextId).anyMatch(id -> !endedIds.contains(id));
   }
 
   /** Whether the block ran a Dataset's shuffle or broadcast through the RDD API. */
@@ -108,7 +100,7 @@ final class Recorder extends SparkListener {
               running.get(Long.valueOf(properties.getProperty("spark.sql.execution.id", "-1")));
           if (owner != null) {
             owner.ranExchange |= exchange;
-          } else if (tags.contains(tag)
+          } else if (!properties.containsKey("spark.sql.execution.id")
               && exchange
               && rdds.stream().noneMatch(Housekeeping::isDeltaState)) {
             ranQueryAsRdd = true;
@@ -129,8 +121,9 @@ final class Recorder extends SparkListener {
 
   private void started(Execution execution) {
     // An event names only the outermost execution. The parent is the latest one open within it.
+    // A thread can inherit the id of one that is long over, so that one must still be running.
     for (Execution open : running.values()) {
-      if (open.rootId == execution.rootId) {
+      if (open.rootId == execution.rootId && running.containsKey(execution.rootId)) {
         execution.parent = open;
       }
     }
@@ -138,6 +131,7 @@ final class Recorder extends SparkListener {
   }
 
   private void ended(SparkObject event) {
+    endedIds.add(event.number("executionId"));
     Execution execution = running.remove(event.number("executionId"));
     if (execution == null || event.find("qe").isEmpty()) {
       return;
@@ -145,29 +139,8 @@ final class Recorder extends SparkListener {
     execution.ended(event);
     if (execution.parent != null) {
       execution.parent.nested.add(execution);
-    } else if (belongsToBlock(execution)) {
-      finished.add(execution);
-    } else if (SessionOwners.endedBefore(execution.session(), began)) {
-      sawStaleSession = true;
-    } else if (testRunsAlone
-        && !isAnotherBlocks(execution)
-        && !execution.query().is("IncrementalExecution")) {
-      // Such as a pool thread that @BeforeAll made, which has the class's session and no tag.
+    } else {
       finished.add(execution);
     }
-  }
-
-  private boolean belongsToBlock(Execution execution) {
-    SparkSession owner = execution.session();
-    // A test's shared state is its alone. Tags are weaker: a pool thread keeps those of its maker.
-    if (SessionOwners.isTests(owner) && !SessionOwners.endedBefore(owner, began)) {
-      return SessionOwners.haveSameOwner(owner, session) && !isAnotherBlocks(execution);
-    }
-    return execution.tags.contains(tag) || (owner == session && !isAnotherBlocks(execution));
-  }
-
-  private boolean isAnotherBlocks(Execution execution) {
-    return !execution.tags.contains(tag)
-        && execution.tags.stream().anyMatch(other -> Capture.isRecording(other, session));
   }
 }

@@ -5,8 +5,9 @@ import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.Tables;
 import io.github.planassert.internal.spark.Trees;
-import io.github.planassert.internal.spark.session.Scope;
+import io.github.planassert.internal.spark.session.RightSession;
 import io.github.planassert.internal.spark.sizes.FileSizes;
+import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Plan;
 import java.util.Collections;
 import java.util.List;
@@ -80,6 +81,7 @@ public final class DatasetPlans {
     SparkObject experimental = SparkObject.of(session).get("experimental");
     return List.of(
         Sessions.settings(session),
+        SizeRules.declaredIn(session),
         Sessions.caches(session).stream()
             .map(cache -> System.identityHashCode(cache.value()))
             .toList(),
@@ -112,6 +114,6 @@ public final class DatasetPlans {
       throw new IllegalArgumentException(
           "A streaming Dataset has no plan until it runs. Run the stream inside assertThatPlans(spark, () -> ...), which captures the plan of each micro-batch.");
     }
-    Scope.requireCurrentSettings(dataset.sparkSession());
+    RightSession.requireToPlan(Sessions.execution(dataset));
   }
 }

@@ -5,33 +5,24 @@ import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 
 /** Makes a session the one that {@code getOrCreate()} finds, and then puts back what was there. */
-final class ActiveSession implements AutoCloseable {
-  private final Optional<SparkSession> active = find();
+final class ActiveSession {
+  private final Optional<SparkSession> active = lookUp("getActiveSession");
   private final Optional<SparkSession> fallback = lookUp("getDefaultSession");
-  private final boolean alsoDefault;
 
-  /**
-   * Activates the session on this thread.
-   *
-   * @param alsoDefault whether older threads get it too, which is safe only if no other test runs
-   */
-  ActiveSession(SparkSession session, boolean alsoDefault) {
-    this.alsoDefault = alsoDefault;
+  ActiveSession(SparkSession session) {
     SparkSession.setActiveSession(session);
-    if (alsoDefault) {
-      SparkSession.setDefaultSession(session);
-    }
+    SparkSession.setDefaultSession(session);
   }
 
-  static Optional<SparkSession> find() {
-    return lookUp("getActiveSession");
-  }
-
-  @Override
-  public void close() {
+  void restore() {
     active.ifPresentOrElse(SparkSession::setActiveSession, SparkSession::clearActiveSession);
-    if (alsoDefault) {
-      fallback.ifPresentOrElse(SparkSession::setDefaultSession, SparkSession::clearDefaultSession);
+    fallback.ifPresentOrElse(SparkSession::setDefaultSession, SparkSession::clearDefaultSession);
+  }
+
+  /** A test that timed out on another thread has not put the default session back. */
+  static void forget(SparkSession session) {
+    if (lookUp("getDefaultSession").filter(found -> found == session).isPresent()) {
+      SparkSession.clearDefaultSession();
     }
   }
 

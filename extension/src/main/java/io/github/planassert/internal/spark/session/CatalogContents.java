@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** The databases, tables, partitions and functions that a catalog held at one moment. */
 record CatalogContents(List<Database> databases) {
@@ -47,8 +46,8 @@ record CatalogContents(List<Database> databases) {
   void createIn(SparkObject catalog, UnaryOperator<URI> relocate) {
     for (Database database : databases) {
       SparkObject name = database.entry().get("name");
-      URI location = relocate.apply(database.entry().get("locationUri").as(URI.class));
       if (!catalog.get("databaseExists", name).as(Boolean.class)) {
+        URI location = relocate.apply(database.entry().get("locationUri").as(URI.class));
         catalog.run(
             "createDatabase", database.entry().copy(Map.of("locationUri", location)), false);
       }
@@ -73,34 +72,6 @@ record CatalogContents(List<Database> databases) {
       }
       database.functions().forEach(function -> catalog.run("createFunction", name, function));
     }
-  }
-
-  void dropFrom(SparkObject catalog) {
-    for (Database database : databases) {
-      SparkObject name = database.entry().get("name");
-      database
-          .tables()
-          .forEach(
-              table ->
-                  catalog.run(
-                      "dropTable", name, table.entry().get("identifier").get("table"), true, true));
-      database
-          .functions()
-          .forEach(
-              function ->
-                  catalog.run("dropFunction", name, function.get("identifier").get("funcName")));
-      if (!name.toString().equals("default")) {
-        catalog.run("dropDatabase", name, true, true);
-      }
-    }
-  }
-
-  /** The folders of the tables. */
-  Stream<URI> locations() {
-    return databases.stream()
-        .flatMap(database -> database.tables().stream())
-        .flatMap(table -> table.entry().get("storage").find("locationUri").stream())
-        .map(location -> location.as(URI.class));
   }
 
   private static SparkObject relocated(SparkObject tableOrPartition, UnaryOperator<URI> relocate) {

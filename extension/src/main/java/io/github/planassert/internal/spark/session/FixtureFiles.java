@@ -1,109 +1,157 @@
 package io.github.planassert.internal.spark.session;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
+import io.github.planassert.plan.Table;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.jspecify.annotations.Nullable;
 
-/** Copies the files of a class's tables, since an insert, overwrite or drop would damage them. */
+/**
+ * One session's folder, with its own copy of every file that its tables use. Originals are only
+ * read.
+ */
 final class FixtureFiles {
-  private static final long MOST_BYTES = 1L << 30;
+  private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
-  private final @Nullable Path parentFolder;
-  private final Path folder;
-  private final List<Path> copied = new ArrayList<>();
+  private final @Nullable FixtureFiles parent;
+  private final Path folder = Scratch.newFolder("session");
 
-  FixtureFiles(@Nullable Path parentFolder, Path folder) {
-    this.parentFolder = parentFolder;
-    this.folder = folder;
+  /** The outside files and folders that have a copy here, with what each held at that time. */
+  private final Map<Path, Set<String>> originals = new LinkedHashMap<>();
+
+  FixtureFiles(@Nullable FixtureFiles parent) {
+    this.parent = parent;
   }
 
-  /** Where this session has its copy of a location. One that is not local is not copied. */
+  Path folder() {
+    return folder;
+  }
+
+  synchronized boolean hasOriginals() {
+    return !originals.isEmpty();
+  }
+
+  /** Starts with all that the parent has. */
+  synchronized void inherit() {
+    if (parent == null) {
+      return;
+    }
+    FileTrees.copy(parent.folder, folder, unused -> false);
+    originals.putAll(parent.originals);
+    // A script may name a folder that @BeforeAll fills only afterwards.
+    parent.originals.forEach(
+        (original, held) -> {
+          if (!FileTrees.listing(original).equals(held)
+              && FileTrees.listing(placeOf(original)).equals(held)) {
+            Scratch.delete(placeOf(original));
+            originals.keySet().removeIf(known -> known.startsWith(original));
+            take(original);
+          }
+        });
+  }
+
+  /**
+   * Where this session has its copy of a location, which may be a glob. One that is not local
+   * stays.
+   */
   URI copy(URI location) {
-    Path source = local(location).orElse(null);
-    if (source == null) {
+    if (!isLocal(location)) {
       return location;
     }
-    // An outside folder keeps its whole path, so that tests can name it by any ending.
-    Path target =
-        parentFolder != null && source.startsWith(parentFolder)
-            ? folder.resolve(parentFolder.relativize(source))
-            : folder
-                .resolve("external")
-                .resolve(requireNonNull(source.getRoot()).relativize(source));
-    if (copied.stream().noneMatch(source::startsWith)) {
-      copyTree(source, target);
-      copied.add(source);
-    }
-    return URI.create(target.toFile().toURI().toString().replaceFirst("/$", ""));
-  }
-
-  static Optional<Path> local(URI location) {
-    boolean local = location.getScheme() == null || location.getScheme().equals("file");
-    return local
-        ? Optional.of(new File(location.getPath()).toPath().toAbsolutePath().normalize())
-        : Optional.empty();
-  }
-
-  /** Copies a file or folder, if it exists. */
-  static void copyTree(Path source, Path target) {
-    List<Path> files = walk(source);
-    if (files.stream().mapToLong(file -> file.toFile().length()).sum() > MOST_BYTES) {
-      throw new IllegalArgumentException(
-          "Each test gets its own copy of the class's tables, and "
-              + source
-              + " is larger than the limit of 1 GiB. Use a small fixture with @TableSize, or read the folder by path.");
-    }
-    try {
-      for (Path file : files) {
-        Path copy = target.resolve(source.relativize(file));
-        if (Files.isDirectory(file)) {
-          Files.createDirectories(copy);
-        } else {
-          Files.createDirectories(requireNonNull(copy.getParent()));
-          // Delta finds a version by the times of its log files.
-          Files.copy(
-              file, copy, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
-        }
+    String path = new File(location.getPath()).toURI().normalize().getPath();
+    Matcher glob = GLOB.matcher(path);
+    if (glob.find() && !new File(path).exists()) {
+      matches(path).forEach(this::copy);
+      // Only the part before the pattern is a path on every system.
+      int end = path.lastIndexOf('/', glob.start());
+      if (path.substring(end).contains("..")) {
+        throw new IllegalArgumentException(
+            "The pattern " + path + " leads out of its folder. Write it without \"..\".");
       }
+      return uriOf(placeOf(new File(path.substring(0, end + 1)).toPath()), path.substring(end));
+    }
+    return uriOf(copy(new File(path).toPath()), "");
+  }
+
+  /** Like {@link #copy(URI)}, for a file or folder. */
+  synchronized Path copy(Path path) {
+    Path source = path.toAbsolutePath().normalize();
+    if (ownerOf(source).isEmpty() && !isCopied(source)) {
+      take(source);
+    }
+    return placeOf(source);
+  }
+
+  /** Where a path stands in this session's folder, whether or not it has been copied. */
+  Path placeOf(Path path) {
+    Path source = path.toAbsolutePath().normalize();
+    // An outside folder keeps its whole path, so that tests can name it by any ending.
+    return ownerOf(source)
+        .map(owner -> folder.resolve(owner.relativize(source)))
+        .orElseGet(
+            () ->
+                folder
+                    .resolve(Table.COPIES)
+                    .resolve(requireNonNull(source.getRoot()).relativize(source)));
+  }
+
+  /** Whether the location is in the folder of this session, or of one that it was copied from. */
+  boolean isInherited(URI location) {
+    return isLocal(location) && Scratch.holds(location.getPath());
+  }
+
+  static boolean isLocal(URI location) {
+    return location.getScheme() == null || location.getScheme().equalsIgnoreCase("file");
+  }
+
+  private void take(Path source) {
+    // What already has a copy may have been changed there since.
+    FileTrees.copy(source, placeOf(source), originals::containsKey);
+    originals.put(source, FileTrees.listing(placeOf(source)));
+  }
+
+  private boolean isCopied(Path source) {
+    return Stream.iterate(source, Objects::nonNull, Path::getParent)
+        .anyMatch(originals::containsKey);
+  }
+
+  private Optional<Path> ownerOf(Path path) {
+    return Stream.iterate(this, Objects::nonNull, files -> files.parent)
+        .map(files -> files.folder)
+        .filter(path::startsWith)
+        .findFirst();
+  }
+
+  private static List<Path> matches(String glob) {
+    try (RawLocalFileSystem local = new RawLocalFileSystem()) {
+      local.initialize(URI.create("file:///"), new Configuration(false));
+      return Stream.ofNullable(local.globStatus(new org.apache.hadoop.fs.Path("file", null, glob)))
+          .flatMap(Arrays::stream)
+          .map(match -> local.pathToFile(match.getPath()).toPath())
+          .toList();
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot copy the fixture " + source + ": " + e, e);
+      throw new UncheckedIOException("Cannot list the fixture " + glob + ": " + e, e);
     }
   }
 
-  /** What is the same for a folder and an untouched copy of it. */
-  static Set<String> listing(Path root) {
-    return walk(root).stream()
-        .map(
-            file ->
-                root.relativize(file)
-                    + (Files.isDirectory(file)
-                        ? ""
-                        : " " + file.toFile().length() + " " + file.toFile().lastModified()))
-        .collect(toSet());
-  }
-
-  private static List<Path> walk(Path root) {
-    if (!Files.exists(root)) {
-      return List.of();
-    }
-    try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
-      return tree.toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot list the fixture " + root + ": " + e, e);
-    }
+  private static URI uriOf(Path path, String ending) {
+    String start = path.toFile().toURI().getPath().replaceFirst("/$", "");
+    return new org.apache.hadoop.fs.Path("file", null, start + ending).toUri();
   }
 }

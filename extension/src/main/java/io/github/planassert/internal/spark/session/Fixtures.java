@@ -12,55 +12,35 @@ import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Table;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
-import org.jspecify.annotations.Nullable;
 
 /** Gives a new session its own copy of the tables, views and caches of its parent. */
 final class Fixtures {
 
   private final FixtureFiles files;
-  private final Path folder;
   private final SparkSession session;
-  private final List<Path> borrowed = new ArrayList<>();
 
-  Fixtures(@Nullable Path parentFolder, Path folder, SparkSession session) {
-    this.files = new FixtureFiles(parentFolder, folder);
-    this.folder = folder;
+  Fixtures(FixtureFiles files, SparkSession session) {
+    this.files = files;
     this.session = session;
   }
 
-  void giveBack() {
-    borrowed.forEach(LentFolders::giveBack);
-  }
-
-  void copyFrom(@Nullable SparkSession parent) {
-    moveIcebergWarehouses();
-    if (parent == null) {
-      return;
-    }
+  void copyFrom(SparkSession parent, Optional<CatalogContents> tables) {
     Sessions.active(
         session,
         () -> {
           SparkObject parentState = Sessions.sharedState(parent);
-          // Sessions with Hive share their catalog, and take turns with it.
-          parentState
-              .field("externalCatalog")
-              .filter(
-                  unused ->
-                      !SparkSettings.usesHive(parent.sparkContext())
-                          || !SparkSettings.usesHive(session.sparkContext()))
-              .ifPresent(
-                  catalog ->
-                      CatalogContents.of(catalog)
-                          .createIn(
-                              Sessions.sharedState(session).get("externalCatalog"), files::copy));
+          tables.ifPresent(
+              contents ->
+                  contents.createIn(
+                      Sessions.sharedState(session).get("externalCatalog"), files::copy));
           copyCurrentNamespace(parent);
+          copyVariables(parent);
           rebindTemporaryViews();
           parentState.field("globalTempViewManager").ifPresent(this::copyGlobalViews);
           copyCaches(parent);
@@ -68,29 +48,24 @@ final class Fixtures {
         });
   }
 
-  /** A catalog that is nothing but a folder gets one for each session. */
-  private void moveIcebergWarehouses() {
-    Map<String, String> settings = Sessions.settings(session);
-    settings.forEach(
-        (key, type) -> {
-          if (key.startsWith("spark.sql.catalog.")
-              && key.endsWith(".type")
-              && type.equalsIgnoreCase("hadoop")) {
-            String catalog = key.substring(0, key.length() - ".type".length());
-            String given = settings.get(catalog + ".warehouse");
-            URI original = given == null ? null : new org.apache.hadoop.fs.Path(given).toUri();
-            URI own = original == null ? folder.resolve(catalog).toUri() : files.copy(original);
-            Optional.ofNullable(original).flatMap(FixtureFiles::local).ifPresent(this::borrow);
-            Sessions.conf(session)
-                .setConfString(
-                    catalog + ".warehouse", new org.apache.hadoop.fs.Path(own).toString());
-          }
-        });
-  }
-
-  private void borrow(Path warehouse) {
-    borrowed.add(warehouse);
-    LentFolders.lend(warehouse);
+  /** Spark 3.5 has no SQL variables. */
+  private void copyVariables(SparkSession parent) {
+    Sessions.state(parent)
+        .get("catalogManager")
+        .probe("tempVariableManager")
+        .flatMap(manager -> manager.field("variables"))
+        .ifPresent(
+            variables -> {
+              SparkObject own =
+                  Sessions.state(session)
+                      .get("catalogManager")
+                      .get("tempVariableManager")
+                      .field("variables")
+                      .orElseThrow();
+              variables
+                  .elements()
+                  .forEach(entry -> own.run("update", entry.get("_1"), entry.get("_2")));
+            });
   }
 
   /** Spark carries over the current database, but not the current catalog. */
@@ -167,8 +142,38 @@ final class Fixtures {
               node.probe("relation").filter(found -> found.is("HadoopFsRelation")).orElse(null);
           return relation == null
               ? node
-              : node.copy(Map.of("relation", relation.copy(Map.of("sparkSession", session))));
+              : node.copy(
+                  Map.of(
+                      "relation",
+                      relation.copy(
+                          Map.of("sparkSession", session, "location", ownFiles(relation)))));
         });
+  }
+
+  /**
+   * A view on a script's copy of a folder moves to this session's copy, since it can be written to.
+   */
+  private SparkObject ownFiles(SparkObject relation) {
+    SparkObject index = relation.get("location");
+    List<URI> roots =
+        index.list("rootPaths").stream().map(root -> root.get("toUri").as(URI.class)).toList();
+    if (!index.is("InMemoryFileIndex") || !roots.stream().allMatch(files::isInherited)) {
+      return index;
+    }
+    Map<String, String> options = Sessions.toMap(relation.get("options"));
+    options.replaceAll(
+        (key, value) ->
+            key.equalsIgnoreCase("basePath")
+                ? new org.apache.hadoop.fs.Path(
+                        files.copy(new org.apache.hadoop.fs.Path(value).toUri()))
+                    .toString()
+                : value);
+    return SparkObject.create(
+        "execution.datasources.InMemoryFileIndex",
+        session,
+        roots.stream().map(root -> new org.apache.hadoop.fs.Path(files.copy(root))).toList(),
+        Scala.map(options),
+        Scala.option(relation.get("schema")));
   }
 
   /** The same table from this session's catalog, under the column ids that the plan refers to. */

@@ -2,89 +2,88 @@ package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One session's turn with the embedded Hive metastore. Hive keeps its connection in static fields,
- * so a JVM has one metastore and one warehouse. A session works on them in place, and at its end
- * they are put back as they were.
+ * so a JVM has one. It holds the tables of the newest session, while those of older ones are set
+ * aside. Only entries come and go here, never files.
  */
 final class HiveMetastore {
   private static final Deque<HiveMetastore> TURNS = new ArrayDeque<>();
-  private static final Path HOME = Scratch.newFolder("hive");
 
   private final SparkObject catalog;
-  private final CatalogContents before;
-  private final Map<Path, Path> backups = new LinkedHashMap<>();
+  private @Nullable CatalogContents setAside;
 
-  private HiveMetastore(SparkSession session, Path folder) {
+  private HiveMetastore(SparkSession session) {
     catalog = Sessions.sharedState(session).get("externalCatalog");
-    before = CatalogContents.of(catalog);
-    Stream.concat(
-            Stream.of(HOME.resolve("warehouse")),
-            before
-                .locations()
-                .flatMap(location -> FixtureFiles.local(location).stream())
-                .filter(path -> !path.startsWith(HOME)))
-        .distinct()
-        .forEach(
-            path -> {
-              Path backup = folder.resolve("backup-" + backups.size());
-              FixtureFiles.copyTree(path, backup);
-              backups.put(path, backup);
-            });
   }
 
-  /** Keeps everything that Hive and Derby write out of the working directory. */
-  static Map<String, String> settings() {
-    System.getProperties()
-        .putIfAbsent("derby.stream.error.method", "java.io.OutputStream.nullOutputStream");
-    return Map.of(
-        SparkSettings.WAREHOUSE,
-        HOME.resolve("warehouse").toUri().toString(),
-        "javax.jdo.option.ConnectionURL",
-        "jdbc:derby:memory:planassert;create=true",
-        "hive.exec.scratchdir",
-        HOME.resolve("scratch").toString(),
-        "hive.exec.local.scratchdir",
-        HOME.resolve("local").toString(),
-        "hive.downloaded.resources.dir",
-        HOME.resolve("resources").toString());
-  }
-
-  /** Begins a turn within that of the session's parent, if it has one. */
-  static HiveMetastore begin(SparkSession session, Path folder, @Nullable HiveMetastore parent) {
-    synchronized (TURNS) {
-      if (TURNS.peek() != parent) {
-        throw new IllegalStateException(
-            "Another test is using the Hive catalog, of which a JVM has only one. Mark this class @Isolated, so that it does not run in parallel.");
-      }
-      TURNS.push(new HiveMetastore(session, folder));
-      return TURNS.element();
+  /** Gives the session an empty metastore. */
+  static synchronized HiveMetastore begin(SparkSession session) {
+    HiveMetastore previous = TURNS.peek();
+    if (previous != null) {
+      previous.setAside = previous.contents();
+      previous.forgetAll();
     }
+    try {
+      TURNS.push(new HiveMetastore(session));
+    } finally {
+      resumeNewest(previous);
+    }
+    return TURNS.element();
+  }
+
+  CatalogContents contents() {
+    return setAside != null ? setAside : CatalogContents.of(catalog);
   }
 
   void end() {
-    synchronized (TURNS) {
+    synchronized (HiveMetastore.class) {
+      boolean newest = TURNS.peek() == this;
       TURNS.remove(this);
-      CatalogContents.of(catalog).dropFrom(catalog);
-      // A folder of the user's is touched only if the test changed it.
-      backups.forEach(
-          (path, backup) -> {
-            if (!FixtureFiles.listing(path).equals(FixtureFiles.listing(backup))) {
-              Scratch.delete(path);
-              FixtureFiles.copyTree(backup, path);
-            }
-          });
-      before.createIn(catalog, UnaryOperator.identity());
+      if (newest) {
+        forgetAll();
+        resumeNewest(TURNS.peek());
+      }
+    }
+  }
+
+  /** Puts back the entries of the turn, if no newer one has begun. */
+  private static void resumeNewest(@Nullable HiveMetastore turn) {
+    if (turn != null && turn == TURNS.peek()) {
+      turn.contents().createIn(turn.catalog, UnaryOperator.identity());
+      turn.setAside = null;
+    }
+  }
+
+  /**
+   * Goes to Hive's store of entries, which has no code for files. Its DROP would delete folders.
+   */
+  private void forgetAll() {
+    SparkObject store = SparkObject.create("org.apache.hadoop.hive.metastore.ObjectStore");
+    store.run("setConf", catalog.get("unwrapped").get("client").get("conf"));
+    try {
+      for (SparkObject database : store.list("getAllDatabases")) {
+        for (SparkObject table : store.list("getAllTables", database)) {
+          store.run(
+              "dropPartitions",
+              database,
+              table,
+              store.get("listPartitionNames", database, table, (short) -1));
+          store.run("dropTable", database, table);
+        }
+        store
+            .list("getFunctions", database, "*")
+            .forEach(function -> store.run("dropFunction", database, function));
+        store.run("dropDatabase", database);
+      }
+    } finally {
+      store.run("shutdown");
     }
   }
 }

@@ -7,7 +7,6 @@ import io.github.planassert.internal.spark.SparkVersion;
 import io.github.planassert.internal.spark.read.UnknownHints;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.SizeRules;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,6 +16,8 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** A session with a catalog, cache and warehouse of its own, which starts as a copy of another. */
 final class IsolatedSession {
   private final SparkSession session;
-  private final Path folder;
-  private final Fixtures fixtures;
+  private final FixtureFiles files;
+  private final Leftovers leftovers;
   private @Nullable HiveMetastore hive;
 
   /**
@@ -41,11 +42,14 @@ final class IsolatedSession {
       Map<String, String> settings,
       Map<String, String> overrides,
       List<DeclaredSize> sizes) {
-    folder = Scratch.newFolder("session");
-    Map<String, String> places =
-        SparkSettings.usesHive(context)
-            ? HiveMetastore.settings()
-            : Map.of(SparkSettings.WAREHOUSE, folder.resolve("warehouse").toUri().toString());
+    files = new FixtureFiles(parent == null ? null : parent.files);
+    leftovers = new Leftovers(context);
+    String warehouse =
+        new org.apache.hadoop.fs.Path(files.folder().resolve("warehouse").toUri()).toString();
+    Map<String, String> places = new HashMap<>(Map.of(SparkSettings.WAREHOUSE, warehouse));
+    if (SparkSettings.usesHive(context)) {
+      places.putAll(HiveSettings.of(context, warehouse));
+    }
     Map<String, String> options = new HashMap<>(settings);
     options.putAll(places);
     SizeRules sizeRules = new SizeRules(sizes);
@@ -63,18 +67,19 @@ final class IsolatedSession {
     session =
         SparkObject.create(SparkObject.classic("SparkSession"), arguments.toArray())
             .as(SparkSession.class);
-    fixtures = new Fixtures(parent == null ? null : parent.folder, folder, session);
+
     try {
       // Made now, so that it takes this warehouse. A session with a parent ignores its options.
       Sessions.sharedState(session);
       overrides.forEach(Sessions.conf(session)::setConfString);
       places.forEach(Sessions.conf(session)::setConfString);
       sizeRules.addLastRuleTo(session);
-      hive =
-          SparkSettings.usesHive(context)
-              ? HiveMetastore.begin(session, folder, parent == null ? null : parent.hive)
-              : null;
-      fixtures.copyFrom(parent == null ? null : parent.session);
+      files.inherit();
+      IcebergCatalogs.confine(session, files);
+      hive = SparkSettings.usesHive(context) ? HiveMetastore.begin(session) : null;
+      if (parent != null) {
+        new Fixtures(files, session).copyFrom(parent.session, parent.tables());
+      }
     } catch (Throwable failure) {
       close();
       throw failure;
@@ -85,8 +90,33 @@ final class IsolatedSession {
     return session;
   }
 
+  /** Runs a script, on this session's copy of each location that it names. */
+  void setUp(SqlScript script) {
+    Sessions.active(
+        session,
+        () ->
+            script.run(
+                session,
+                sql -> {
+                  Dataset<Row> result =
+                      session.sql(ScriptLocations.confine(sql, session, files::copy));
+                  // The statement may have been a SET.
+                  IcebergCatalogs.confine(session, files);
+                  return result;
+                }));
+  }
+
+  /** Empty if the catalog has never been used. */
+  private Optional<CatalogContents> tables() {
+    return hive != null
+        ? Optional.of(hive.contents())
+        : Sessions.sharedState(session).field("externalCatalog").map(CatalogContents::of);
+  }
+
   /** Ends everything that would keep the session alive, or that a later test could see. */
   void close() {
+    EndedSessions.add(session);
+    ActiveSession.forget(session);
     try {
       if (!session.sparkContext().isStopped()) {
         SparkObject shared = Sessions.sharedState(session);
@@ -104,12 +134,13 @@ final class IsolatedSession {
                 listener ->
                     SparkObject.of(session.sparkContext()).run("removeSparkListener", listener));
       }
+      leftovers.end();
+    } finally {
       if (hive != null) {
         hive.end();
       }
-    } finally {
-      fixtures.giveBack();
-      Scratch.delete(folder);
+      ConfinedFileSystem.close(files);
+      Scratch.delete(files.folder());
     }
   }
 

@@ -3,7 +3,10 @@ package io.github.planassert.internal.spark.session;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import io.github.planassert.internal.spark.SparkObject;
 import io.github.planassert.internal.spark.SparkVersion;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,6 +43,19 @@ final class JvmSetup {
   static void prepare() {
     requireSupportedJava(Runtime.version().feature());
     openPackages();
+    nameHost();
+  }
+
+  /** Spark looks up the machine's name in a static initializer, which cannot be tried twice. */
+  private static void nameHost() {
+    try {
+      InetAddress.getLocalHost();
+    } catch (UnknownHostException unresolved) {
+      if (System.getenv("SPARK_LOCAL_IP") == null
+          && System.getenv("SPARK_LOCAL_HOSTNAME") == null) {
+        SparkObject.module("org.apache.spark.util.Utils").run("setCustomHostname", "localhost");
+      }
+    }
   }
 
   static void requireSupportedJava(int java) {

@@ -56,6 +56,9 @@ final class LeanSettings {
     // For sessions that others build on this context.
     conf.set(SparkSettings.WAREHOUSE, folder.resolve("warehouse").toString());
     settings.forEach(conf::set);
+    HiveSettings.confine(conf);
+    // Spark would end the JVM over a stack overflow in one task.
+    conf.setIfMissing("spark.executor.killOnFatalError.depth", "0");
     LEAN.forEach(conf::setIfMissing);
     HISTORIES.forEach(history -> conf.setIfMissing(history, "100"));
     POOLS.forEach(pool -> conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32"));

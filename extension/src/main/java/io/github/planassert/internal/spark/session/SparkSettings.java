@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.internal.SQLConf;
 public final class SparkSettings {
   static final String WAREHOUSE = "spark.sql.warehouse.dir";
   static final String EXTENSIONS = "spark.sql.extensions";
+  static final String CATALOGS = "spark.sql.catalog.";
 
   /**
    * An application's settings code names its cluster and its storage, which a test must not use.
@@ -36,6 +38,10 @@ public final class SparkSettings {
     code.accept(conf);
     Map<String, String> settings = new TreeMap<>(Sessions.settings(conf));
     settings.keySet().removeAll(DEPLOYMENT);
+    settings
+        .keySet()
+        .removeIf(key -> HiveSettings.namesMetastore(key) || HiveSettings.choosesClient(key));
+    settings.entrySet().removeIf(IcebergCatalogs::namesImplementation);
     return settings;
   }
 
@@ -49,7 +55,12 @@ public final class SparkSettings {
       throw new IllegalArgumentException(
           "Each test gets a temporary warehouse of its own, so this setting cannot be used.");
     }
-    if (!key.toLowerCase(Locale.ROOT).startsWith("spark.sql.")) {
+    if (HiveSettings.namesMetastore(key)) {
+      throw new IllegalArgumentException(
+          "Tests always get an embedded Hive metastore of their own, so that they cannot change yours. Remove the setting, and create the tables in a setup script.");
+    }
+    // A catalog may have any name, however close to that of a setting.
+    if (!key.toLowerCase(Locale.ROOT).startsWith("spark.sql.") || key.startsWith(CATALOGS)) {
       return;
     }
     SQLConf conf = new SQLConf();
@@ -74,11 +85,29 @@ public final class SparkSettings {
     return "hive".equals(context.conf().get("spark.sql.catalogImplementation", ""));
   }
 
-  /** Whether the setting says where a session lives, and so differs between any two. */
-  static boolean isPlace(String key) {
-    return key.equals(WAREHOUSE)
-        || key.matches(
-            "spark\\.sql\\.catalog\\..*\\.warehouse|(spark\\.hadoop\\.)?(hive|javax\\.jdo)\\..*");
+  /** The wanted settings that can change a plan, and that have another value or none. */
+  static Map<String, String> missingFrom(Map<String, String> actual, Map<String, String> wanted) {
+    Map<String, String> missing = new HashMap<>(wanted);
+    missing
+        .entrySet()
+        .removeIf(
+            entry ->
+                entry.getValue().equals(actual.get(entry.getKey()))
+                    || !canChangePlan(entry.getKey()));
+    return missing;
+  }
+
+  /** Spark reads the others once, when it makes the session or first uses the catalog. */
+  static boolean canChangeInSession(String key) {
+    return !key.startsWith(CATALOGS) && !SQLConf.isStaticConfigKey(key);
+  }
+
+  /** Not those that only say where a session lives, and so differ between any two. */
+  private static boolean canChangePlan(String key) {
+    return (key.startsWith("spark.") || key.startsWith("mapred"))
+        && !key.matches("spark\\.(app|driver|executor|hadoop\\.hive)\\..*")
+        && !key.equals(WAREHOUSE)
+        && !IcebergCatalogs.isPlace(key);
   }
 
   /** Those of the settings that Spark reads only when a context starts. */

@@ -4,10 +4,10 @@ import io.github.planassert.internal.spark.Sessions;
 import io.github.planassert.internal.spark.SparkObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.Lexer;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 import org.apache.spark.sql.Dataset;
@@ -24,9 +24,17 @@ public record SqlScript(String name, String text) {
 
   /** Runs every statement, and returns the Dataset of the last. */
   public Dataset<Row> run(SparkSession session) {
+    return run(session, session::sql);
+  }
+
+  Dataset<Row> run(SparkSession session, Function<String, Dataset<Row>> runOne) {
     List<Dataset<Row>> results =
         statements(session).stream()
-            .map(statement -> at(statement, () -> session.sql(statement.sql())))
+            .map(
+                statement ->
+                    at(
+                        statement,
+                        () -> runOne.apply(ScriptVariables.fillIn(statement.sql(), session))))
             .toList();
     return results.get(results.size() - 1);
   }
@@ -47,29 +55,20 @@ public record SqlScript(String name, String text) {
     }
   }
 
-  /** Splits with Spark's own lexer, which knows its strings, comments and quoted names. */
   private List<Statement> statements(SparkSession session) {
     CharStream source = CharStreams.fromString(text);
-    Lexer lexer =
-        SparkObject.create(
-                "catalyst.parser.SqlBaseLexer",
-                SparkObject.create(
-                    "catalyst.parser.UpperCaseCharStream", CharStreams.fromString(text)))
-            .as(Lexer.class);
-    lexer.removeErrorListeners();
+    List<Token> tokens =
+        SqlTokens.of(
+            text,
+            line -> {
+              throw new IllegalArgumentException(
+                  name + ", line " + line + ": this comment is never closed. End it with */.");
+            });
     List<Statement> statements = new ArrayList<>();
     Token first = null;
     int end = -1;
-    for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
-      if (SparkObject.of(lexer)
-          .field("has_unclosed_bracketed_comment")
-          .orElseThrow()
-          .as(Boolean.class)) {
-        throw new IllegalArgumentException(
-            name + ", line " + token.getLine() + ": this comment is never closed. End it with */.");
-      }
-      if (token.getChannel() != Token.DEFAULT_CHANNEL
-          || (first == null && token.getText().equals(";"))) {
+    for (Token token : tokens) {
+      if (first == null && token.getText().equals(";")) {
         continue;
       }
       if (first != null

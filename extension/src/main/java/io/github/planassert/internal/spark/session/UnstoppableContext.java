@@ -55,18 +55,11 @@ final class UnstoppableContext extends SparkContext {
     // Spark's constructor stops a context that failed to start, and that must take effect.
     if (exitHook == null) {
       super.stop(exitCode);
-    } else if (Scope.current().map(Scope::isClosed).orElse(true)) {
+    } else if (!SharedContext.isHeld()) {
       // A class without @SparkLocal is done with it. As after a real stop, its session is gone.
       SparkSession.clearDefaultSession();
       SparkSession.clearActiveSession();
     }
-  }
-
-  /** Spark asks this of an active session before it hands that out. */
-  @Override
-  public boolean isStopped() {
-    PoolTasks.mayLookUpSession();
-    return super.isStopped();
   }
 
   /**

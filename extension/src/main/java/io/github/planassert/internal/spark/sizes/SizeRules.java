@@ -8,6 +8,7 @@ import io.github.planassert.plan.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.jspecify.annotations.Nullable;
 
 /** The optimizer rules through which one session's declared sizes take effect. */
 public final class SizeRules {
@@ -22,7 +24,12 @@ public final class SizeRules {
   private static final SparkObject ORIGINAL =
       SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.original");
 
+  /** On a query that was planned with a test's declarations in the session of its class. */
+  private static final SparkObject ON_LOAN =
+      SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.onLoan");
+
   private final List<DeclaredSize> sizes;
+  private volatile @Nullable SizeRules lender;
   private final Map<List<Object>, Optional<DeclaredSize>> matches = new ConcurrentHashMap<>();
   private final Map<DeclaredSize, String> claimedTables = new ConcurrentHashMap<>();
 
@@ -53,7 +60,20 @@ public final class SizeRules {
   }
 
   public static List<DeclaredSize> declaredIn(SparkSession session) {
-    return of(session).map(rules -> rules.sizes).orElse(List.of());
+    return of(session)
+        .map(rules -> Objects.requireNonNullElse(rules.lender, rules).sizes)
+        .orElse(List.of());
+  }
+
+  /** Makes one session plan with another's sizes, until the result is run. */
+  public static Runnable lend(SparkSession from, SparkSession to) {
+    SizeRules borrower = of(to).orElseThrow();
+    borrower.lender = new SizeRules(declaredIn(from));
+    return () -> borrower.lender = null;
+  }
+
+  public static boolean wasPlannedOnLoan(SparkObject query) {
+    return query.get("commandExecuted").find("getTagValue", ON_LOAN).isPresent();
   }
 
   /** A plan as it was before a session's annotations resized it, so that another's can. */
@@ -73,6 +93,11 @@ public final class SizeRules {
   }
 
   private SparkObject declare(SparkSession session, SparkObject plan) {
+    SizeRules lent = lender;
+    if (lent != null) {
+      plan.run("setTagValue", ON_LOAN, true);
+      return lent.declare(session, plan);
+    }
     if (sizes.isEmpty()) {
       return plan;
     }
