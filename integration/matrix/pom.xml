@@ -17,7 +17,7 @@
   <properties>
     <matrix.spark>3.5.10</matrix.spark>
     <matrix.scala>2.12</matrix.scala>
-    <matrix.junit>5.12.2</matrix.junit>
+    <matrix.junit>5.8.2</matrix.junit>
     <junit.version>${matrix.junit}</junit.version>
   </properties>
 

@@ -73,10 +73,12 @@ final class BaselineRun {
 
   /** The path as messages and the report show it. */
   String shown(String path) {
-    Path file = TextFiles.in(settings.baselineDir(), path);
-    return (file.startsWith(RunSettings.module()) ? RunSettings.module().relativize(file) : file)
-        .toString()
-        .replace('\\', '/');
+    Path folder = settings.baselineDir();
+    String start =
+        (folder.startsWith(RunSettings.module()) ? RunSettings.module().relativize(folder) : folder)
+            .toString()
+            .replace('\\', '/');
+    return start.isEmpty() ? path : start + "/" + path;
   }
 
   /** How a baseline differs from another version of it, which may be missing or unreadable. */

@@ -95,6 +95,10 @@ class ArchitectureTest {
                         .getName()
                         .matches(
                             "(org\\.apache|scala|org\\.antlr|com\\.fasterxml|org\\.junit)\\..*"))
+            // Only a JUnit that has this type calls the method that returns it.
+            .filter(
+                call ->
+                    !call.getOrigin().getName().equals("getTestInstantiationExtensionContextScope"))
             .toList();
 
     assertThat(calls)

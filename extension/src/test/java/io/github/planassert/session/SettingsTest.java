@@ -2,6 +2,7 @@ package io.github.planassert.session;
 
 import static io.github.planassert.PlanAssertions.planOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.github.planassert.SparkLocal;
@@ -10,6 +11,7 @@ import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.PlannerSettings;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -26,7 +28,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
-import org.junit.jupiter.api.Timeout;
 
 @SettingsTest.Team
 @SparkLocal(shufflePartitions = 4, configuredBy = SettingsTest.JobSettings.class)
@@ -91,7 +92,6 @@ class SettingsTest extends SettingsBase {
   }
 
   @Test
-  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void oneSessionByEveryRoute(SparkSession spark) {
     assertThat(
             List.of(
@@ -99,7 +99,9 @@ class SettingsTest extends SettingsBase {
                 beforeEach,
                 field,
                 shared,
-                SparkSession.builder().master("local[9]").getOrCreate()))
+                assertTimeoutPreemptively(
+                    Duration.ofMinutes(1),
+                    () -> SparkSession.builder().master("local[9]").getOrCreate())))
         .containsOnly(spark);
   }
 

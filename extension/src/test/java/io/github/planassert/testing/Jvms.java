@@ -38,10 +38,13 @@ public final class Jvms {
     List<String> options = new ArrayList<>(flags);
     options.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")));
     Path log = Files.createTempFile(folder, "output", ".txt");
-    Process process =
+    ProcessBuilder builder =
         java(options, classPath, main.getName(), List.of(arguments), log)
-            .directory(Files.createDirectories(folder.resolve("work")).toFile())
-            .start();
+            .directory(Files.createDirectories(folder.resolve("work")).toFile());
+    // As in a bare container.
+    builder.environment().put("LC_ALL", "C");
+    builder.environment().keySet().removeIf(name -> name.startsWith("SPARK_"));
+    Process process = builder.start();
     if (!process.waitFor(8, TimeUnit.MINUTES)) {
       process.destroyForcibly();
       throw new AssertionError("The JVM hangs:\n" + Files.readString(log));

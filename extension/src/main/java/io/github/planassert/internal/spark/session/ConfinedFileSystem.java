@@ -1,11 +1,13 @@
 package io.github.planassert.internal.spark.session;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
  * The local file system as one session's Iceberg catalogs see it: every path leads into that
@@ -42,6 +44,19 @@ public final class ConfinedFileSystem extends LocalFileSystem {
       Path named = super.pathToFile(path).toPath();
       // A file from elsewhere, as add_files brings in, is copied when it is first used.
       return (Files.isRegularFile(named) ? files.copy(named) : files.placeOf(named)).toFile();
+    }
+
+    /** Hadoop would climb through the parents, and so out of the folder. */
+    @Override
+    public boolean mkdirs(org.apache.hadoop.fs.Path path) throws IOException {
+      Files.createDirectories(pathToFile(path).toPath());
+      return true;
+    }
+
+    @Override
+    public boolean mkdirs(org.apache.hadoop.fs.Path path, FsPermission permission)
+        throws IOException {
+      return mkdirs(path);
     }
   }
 }

@@ -75,7 +75,9 @@ final class Fixtures {
     String catalog = from.get("currentCatalog").string("name");
     if (!catalog.equals("spark_catalog")) {
       to.run("setCurrentCatalog", catalog);
-      to.run("setCurrentNamespace", from.get("currentNamespace"));
+      if (!from.list("currentNamespace").isEmpty()) {
+        to.run("setCurrentNamespace", from.get("currentNamespace"));
+      }
     }
   }
 

@@ -17,6 +17,10 @@ public final class IcebergCatalogs {
   private static final Pattern IMPLEMENTATION = Pattern.compile(ANY + "\\.catalog-impl");
   private static final Pattern REMOTE_TYPE = Pattern.compile("(?i)rest|glue|jdbc|nessie|bigquery");
 
+  /** Iceberg sets these up by itself, for tables that code reads and writes by path. */
+  private static final Pattern FOR_PATHS =
+      Pattern.compile(".*\\.default_(iceberg|cache_iceberg|rewrite_catalog)");
+
   /** The options that say how tables behave, and nothing about where they are. */
   private static final Pattern KEPT =
       Pattern.compile(
@@ -65,7 +69,9 @@ public final class IcebergCatalogs {
     Map<String, String> settings = Sessions.settings(session);
     settings.forEach(
         (key, value) -> {
-          if (isIceberg(value) && CATALOG.matcher(key).matches()) {
+          if (isIceberg(value)
+              && CATALOG.matcher(key).matches()
+              && !FOR_PATHS.matcher(key).matches()) {
             confine(key, settings, session, files);
           }
         });
