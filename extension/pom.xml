@@ -181,11 +181,9 @@
             </dependencies>
             <configuration>
               <targetClasses>
-                <class>io.github.planassert.*Checks</class>
+                <class>io.github.planassert.internal.check.*</class>
                 <class>io.github.planassert.*Assert</class>
-                <class>io.github.planassert.Certainty</class>
-                <class>io.github.planassert.JoinSelection</class>
-                <class>io.github.planassert.TableArgument</class>
+                <class>io.github.planassert.internal.hazard.*</class>
                 <class>io.github.planassert.internal.diagnosis.*</class>
                 <class>io.github.planassert.internal.baseline.Comparison</class>
                 <class>io.github.planassert.internal.baseline.JoinChanges</class>

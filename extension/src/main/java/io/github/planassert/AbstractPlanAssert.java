@@ -1,9 +1,13 @@
 package io.github.planassert;
 
+import io.github.planassert.internal.check.Unmet;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.assertj.core.api.AbstractAssert;
 import org.assertj.core.api.AssertionErrorCollector;
+import org.assertj.core.api.Condition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,64 @@ public abstract class AbstractPlanAssert<S extends AbstractPlanAssert<S, A>, A>
     super(subject, selfType);
     this.collector = collector;
     this.inert = subject == null;
+  }
+
+  @Override
+  protected S satisfiesForProxy(Consumer<? super A>[] requirements) {
+    return inherited(() -> super.satisfiesForProxy(requirements));
+  }
+
+  @Override
+  protected S satisfiesAnyOfForProxy(Consumer<? super A>[] alternatives) {
+    return inherited(() -> super.satisfiesAnyOfForProxy(alternatives));
+  }
+
+  @Override
+  public S satisfies(Condition<? super A> condition) {
+    return inherited(() -> super.satisfies(condition));
+  }
+
+  @Override
+  public S matches(Predicate<? super A> predicate) {
+    return inherited(() -> super.matches(predicate));
+  }
+
+  @Override
+  public S matches(Predicate<? super A> predicate, String description) {
+    return inherited(() -> super.matches(predicate, description));
+  }
+
+  @Override
+  public S is(Condition<? super A> condition) {
+    return inherited(() -> super.is(condition));
+  }
+
+  @Override
+  public S isNot(Condition<? super A> condition) {
+    return inherited(() -> super.isNot(condition));
+  }
+
+  @Override
+  public S has(Condition<? super A> condition) {
+    return inherited(() -> super.has(condition));
+  }
+
+  @Override
+  public S doesNotHave(Condition<? super A> condition) {
+    return inherited(() -> super.doesNotHave(condition));
+  }
+
+  /** Runs one of AssertJ's own checks, which knows nothing of the collector. */
+  private S inherited(Supplier<S> check) {
+    try {
+      return check(subject -> check.get());
+    } catch (AssertionError failure) {
+      if (collector == null) {
+        throw failure;
+      }
+      collector.collectAssertionError(failure);
+      return myself;
+    }
   }
 
   final S check(Consumer<A> check) {

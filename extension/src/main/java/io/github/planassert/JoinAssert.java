@@ -1,5 +1,9 @@
 package io.github.planassert;
 
+import io.github.planassert.internal.check.Check;
+import io.github.planassert.internal.check.JoinSelection;
+import io.github.planassert.internal.check.TableArgument;
+import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.Headroom;
@@ -160,7 +164,8 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
 
   /**
    * Verifies that the built side would still be broadcast if it grew by the factor: within the
-   * threshold, or with a hint within the size at which a broadcast fails.
+   * threshold, or with a hint within the size at which a broadcast fails. The built side needs a
+   * declared size.
    *
    * <pre>{@code
    * // countries is declared at 2MB, and the threshold is 10MB
@@ -183,7 +188,7 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
         expected,
         join ->
             FixtureSizes.inChoiceOf(parent.plan(), join)
-                .or(() -> FixtureSizes.inBuiltSize(parent.plan(), join)),
+                .or(() -> FixtureSizes.inAmountBroadcastBy(parent.plan(), join)),
         join -> new Headroom(parent.plan(), join).isAtLeast(factor),
         join -> new Headroom(parent.plan(), join).describe(),
         join -> new Headroom(parent.plan(), join).explain(factor));
@@ -267,14 +272,14 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
         joins -> {
           Plan plan = parent.plan();
           // In production, other joins could have the selected strategy.
-          Certainty.require(
-              plan,
-              "each selected join to " + expected,
-              selectedByStrategy ? FixtureSizes.inAnyChoice(plan) : Optional.empty());
+          Check.of(plan, "each selected join to " + expected)
+              .onSelection()
+              .unless(selectedByStrategy ? FixtureSizes.inAnyChoice(plan) : Optional.empty())
+              .require();
           joins.forEach(
               join ->
-                  Certainty.require(
-                      plan, "the join of " + join.name() + " to " + expected, doubt.apply(join)));
+                  Check.of(plan, "the join of " + join.name() + " to " + expected)
+                      .unless(doubt.apply(join)));
           List<Join> offenders = joins.stream().filter(holds.negate()).toList();
           if (!offenders.isEmpty()) {
             String others =

@@ -2,6 +2,15 @@ package io.github.planassert;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.planassert.internal.check.BroadcastChecks;
+import io.github.planassert.internal.check.HazardChecks;
+import io.github.planassert.internal.check.InputChecks;
+import io.github.planassert.internal.check.JoinChecks;
+import io.github.planassert.internal.check.JoinSelection;
+import io.github.planassert.internal.check.OperatorChecks;
+import io.github.planassert.internal.check.ShuffleChecks;
+import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.junit.BaselineCheck;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.JoinStrategy;
@@ -102,17 +111,17 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
    * }</pre>
    */
   public PlanAssert doesNotUse(JoinStrategy... strategies) {
-    return check(plan -> WorkChecks.doesNotUse(plan, strategies));
+    return check(plan -> JoinChecks.doesNotUse(plan, strategies));
   }
 
   /** Verifies the number of joins, including those that subqueries become. */
   public PlanAssert hasJoinCount(int count) {
-    return check(plan -> WorkChecks.hasJoinCount(plan, null, count));
+    return check(plan -> JoinChecks.hasJoinCount(plan, null, count));
   }
 
   /** Verifies the number of joins with the strategy. */
   public PlanAssert hasJoinCount(JoinStrategy strategy, int count) {
-    return check(plan -> WorkChecks.hasJoinCount(plan, requireNonNull(strategy), count));
+    return check(plan -> JoinChecks.hasJoinCount(plan, requireNonNull(strategy), count));
   }
 
   /**
@@ -172,27 +181,27 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
 
   /** Verifies the number of shuffles. */
   public PlanAssert hasShuffleCount(int count) {
-    return check(plan -> WorkChecks.hasShuffles(plan, count, count));
+    return check(plan -> ShuffleChecks.hasShuffles(plan, count, count));
   }
 
   /** Verifies an upper limit on the number of shuffles. */
   public PlanAssert hasAtMostShuffles(int count) {
-    return check(plan -> WorkChecks.hasShuffles(plan, 0, count));
+    return check(plan -> ShuffleChecks.hasShuffles(plan, 0, count));
   }
 
   /** Verifies that some shuffle has exactly these columns as its keys, in any order. */
   public PlanAssert shufflesOn(String... columns) {
-    return check(plan -> WorkChecks.shufflesOn(plan, columns));
+    return check(plan -> ShuffleChecks.shufflesOn(plan, columns));
   }
 
   /** Verifies that Spark runs some shuffle or broadcast once and uses it more than once. */
   public PlanAssert reusesExchange() {
-    return check(WorkChecks::reusesExchange);
+    return check(ShuffleChecks::reusesExchange);
   }
 
   /** Verifies that the plan reads cached rows. */
   public PlanAssert readsFromCache() {
-    return check(WorkChecks::readsFromCache);
+    return check(InputChecks::readsFromCache);
   }
 
   /**
@@ -213,17 +222,17 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
 
   /** Verifies the number of scans, of stored tables and of rows in memory. */
   public PlanAssert hasScanCount(int count) {
-    return check(plan -> WorkChecks.hasScanCount(plan, null, count));
+    return check(plan -> InputChecks.hasScanCount(plan, null, count));
   }
 
   /** Verifies how often the table is scanned. The query must mention it, even for 0. */
   public PlanAssert hasScanCount(String table, int count) {
-    return check(plan -> WorkChecks.hasScanCount(plan, requireNonNull(table), count));
+    return check(plan -> InputChecks.hasScanCount(plan, requireNonNull(table), count));
   }
 
   /** Like {@link #hasScanCount(String, int)}, with the input Dataset. */
   public PlanAssert hasScanCount(Dataset<?> table, int count) {
-    return check(plan -> WorkChecks.hasScanCount(plan, requireNonNull(table), count));
+    return check(plan -> InputChecks.hasScanCount(plan, requireNonNull(table), count));
   }
 
   /**
@@ -231,12 +240,12 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
    * "Window"}.
    */
   public PlanAssert containsOperator(String name) {
-    return check(plan -> WorkChecks.containsOperator(plan, name, true));
+    return check(plan -> OperatorChecks.containsOperator(plan, name, true));
   }
 
   /** Verifies that the plan lacks an operator. A name that Spark does not have fails. */
   public PlanAssert doesNotContainOperator(String name) {
-    return check(plan -> WorkChecks.containsOperator(plan, name, false));
+    return check(plan -> OperatorChecks.containsOperator(plan, name, false));
   }
 
   /**
@@ -248,7 +257,7 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
    * }</pre>
    */
   public PlanAssert hasNoHazards() {
-    return check(plan -> WorkChecks.hasNoHazards(plan, List.of()));
+    return check(plan -> HazardChecks.hasNoHazards(plan, List.of()));
   }
 
   /** Verifies that the plan has no {@link Hazard} but these, which it need not have. */
@@ -256,7 +265,7 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
     return check(
         plan -> {
           Unmet.requireArguments("hasNoHazardsExcept", allowed);
-          WorkChecks.hasNoHazards(plan, List.of(allowed));
+          HazardChecks.hasNoHazards(plan, List.of(allowed));
         });
   }
 
@@ -291,7 +300,7 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
   }
 
   private ScanAssert scans(Object table) {
-    return describing(new ScanAssert(select(plan -> WorkChecks.scansOf(plan, table)), this));
+    return describing(new ScanAssert(select(plan -> InputChecks.scansOf(plan, table)), this));
   }
 
   /** The plan; only for an assertion whose selection succeeded. */

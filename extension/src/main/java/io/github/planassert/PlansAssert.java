@@ -2,6 +2,8 @@ package io.github.planassert;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.planassert.internal.check.CapturedPlans;
+import io.github.planassert.internal.junit.BaselineCheck;
 import io.github.planassert.internal.spark.capture.Capture;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Plan;
@@ -27,15 +29,17 @@ import org.jspecify.annotations.Nullable;
  *     .broadcasts("in/countries");
  * }</pre>
  */
-public final class PlansAssert extends AbstractPlanAssert<PlansAssert, Object> {
-  private PlansAssert(@Nullable Object subject, @Nullable AssertionErrorCollector collector) {
+public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan>> {
+  private PlansAssert(@Nullable List<Plan> subject, @Nullable AssertionErrorCollector collector) {
     super(subject, PlansAssert.class, collector);
   }
 
   static PlansAssert of(
       SparkSession spark, PlanAssertions.Block block, @Nullable AssertionErrorCollector collector) {
-    PlansAssert whole = new PlansAssert(Capture.of(spark, block::run), collector);
-    return new PlansAssert(whole.select(capture -> CapturedPlans.of((Capture) capture)), collector);
+    Capture capture = Capture.of(spark, block::run);
+    return new PlansAssert(
+        new PlansAssert(List.of(), collector).select(unused -> CapturedPlans.of(capture)),
+        collector);
   }
 
   /** Verifies the number of plans. */

@@ -2,6 +2,8 @@ package io.github.planassert;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.github.planassert.internal.check.Check;
+import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.ScanDiagnosis;
@@ -130,10 +132,8 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
     return each(
         scan -> {
           String expected = "the scan of " + scan.name() + " to use buckets";
-          Certainty.require(
-              parent.plan(),
-              expected,
-              scan.layout().buckets() == 0 ? Optional.empty() : doubtAbove(scan));
+          Check.of(parent.plan(), expected)
+              .unless(scan.layout().buckets() == 0 ? Optional.empty() : doubtAbove(scan));
           if (!Shapes.usesBuckets(parent.plan(), scan)) {
             throw unmet(
                 scan,
@@ -180,18 +180,26 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
                 scan,
                 expected,
                 doesSoOn(reached.apply(scan.filters())),
-                Explanation.ofEach(missing, column -> why.apply(scan, column)));
+                Explanation.ofEach(
+                    missing,
+                    column ->
+                        ScanDiagnosis.cacheAbove(parent.plan(), scan, column)
+                            .or(why.apply(scan, column))));
           }
         });
   }
 
   private ScanAssert each(Consumer<Scan> check) {
-    return check(scans -> scans.forEach(check));
+    return check(
+        scans ->
+            Check.of(parent.plan(), "to check the scans of " + scans.get(0).name())
+                .onSelection()
+                .decide(() -> scans.forEach(check)));
   }
 
   private void requireCertainPruning(Scan scan, String expected) {
     boolean planned = !scan.filters().dynamic().isEmpty() || !scan.filters().abandoned().isEmpty();
-    Certainty.require(parent.plan(), expected, planned ? doubtAbove(scan) : Optional.empty());
+    Check.of(parent.plan(), expected).unless(planned ? doubtAbove(scan) : Optional.empty());
   }
 
   private Optional<FixtureSizes.Doubt> doubtAbove(Scan scan) {

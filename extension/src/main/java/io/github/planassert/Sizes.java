@@ -1,6 +1,6 @@
 package io.github.planassert;
 
-import io.github.planassert.internal.spark.ByteSizes;
+import io.github.planassert.internal.spark.bridge.ByteSizes;
 import io.github.planassert.internal.spark.sizes.CatalogSizes;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Resizer;

@@ -27,10 +27,16 @@ import java.lang.annotation.Target;
 @Repeatable(TableSize.Several.class)
 @SparkLocal
 public @interface TableSize {
-  /** A catalog name or a path, or the end of either; or a view name or alias. */
+  /**
+   * A catalog name or a path, or the end of either; or a view name or alias. {@code "*"} is every
+   * table, with the size {@code "actual"}.
+   */
   String table();
 
-  /** Such as "2TB", "1.5GB" or a number of bytes. Units are powers of 1024, as in Spark. */
+  /**
+   * Such as "2TB", "1.5GB" or a number of bytes. Units are powers of 1024, as in Spark. {@code
+   * "actual"} says that the data at hand is the real thing.
+   */
   String size();
 
   /** The number of rows, which only the cost-based optimizer uses. */

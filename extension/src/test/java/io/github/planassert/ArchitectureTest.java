@@ -1,9 +1,12 @@
 package io.github.planassert;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnitAccess;
 import com.tngtech.archunit.core.domain.JavaModifier;
@@ -31,13 +34,14 @@ class ArchitectureTest {
       textBlock =
           """
       plan               |                                                    |
-      internal.run       |                                                    |
-      internal.text      | plan                                               |
-      internal.diagnosis | plan                                               |
-      internal.baseline  | plan internal.text                                 | com.github.difflib
-      internal.report    | plan internal.text internal.diagnosis internal.baseline | com.fasterxml.jackson
-      internal.spark     | plan | org.apache scala org.antlr com.fasterxml.jackson net.bytebuddy
-      """)
+          internal.text      | plan                                               |
+          internal.diagnosis | plan                                               |
+          internal.hazard    | plan internal.diagnosis                            |
+          internal.baseline  | plan internal.text                                 | com.github.difflib
+          internal.report    | plan internal.text internal.diagnosis internal.hazard internal.baseline | com.fasterxml.jackson
+          internal.check     | plan internal.text internal.diagnosis internal.hazard internal.spark | org.apache.spark.sql
+          internal.spark     | plan | org.apache scala org.antlr com.fasterxml.jackson net.bytebuddy
+          """)
   void eachPackageUsesOnlyWhatItMay(String layer, String layers, String libraries) {
     Stream<String> own =
         Stream.concat(Stream.of(layer), words(layers)).map(name -> ROOT + "." + name);
@@ -53,6 +57,31 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(allowed)
+        .check(LIBRARY);
+  }
+
+  /** The annotations name their extensions, and those read the annotations. */
+  @Test
+  void noPackagesUseEachOther() {
+    slices()
+        .matching("io.github.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(resideInAPackage("..internal.junit"), JavaClass.Predicates.ANNOTATIONS)
+        .check(LIBRARY);
+  }
+
+  @Test
+  void theRootPackageHoldsOnlyTheApi() {
+    classes()
+        .that()
+        .resideInAPackage(ROOT)
+        .and()
+        .areTopLevelClasses()
+        .and()
+        .doNotHaveSimpleName("package-info")
+        .should()
+        .bePublic()
         .check(LIBRARY);
   }
 

@@ -2,7 +2,7 @@ package io.github.planassert.benchmarks;
 
 import static io.github.planassert.PlanAssertions.assertThatPlan;
 
-import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.Plan;

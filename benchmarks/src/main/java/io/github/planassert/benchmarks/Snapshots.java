@@ -3,7 +3,7 @@ package io.github.planassert.benchmarks;
 import static io.github.planassert.PlanAssertions.assertThatPlan;
 import static java.util.Objects.requireNonNull;
 
-import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.tpcds.inputs.TpcDsQueries;
 import io.github.planassert.tpcds.inputs.TpcDsTables;

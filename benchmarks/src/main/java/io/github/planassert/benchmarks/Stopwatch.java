@@ -1,6 +1,6 @@
 package io.github.planassert.benchmarks;
 
-import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.read.PlanReader;
 import io.github.planassert.internal.spark.read.Surroundings;
 import io.github.planassert.plan.Plan;

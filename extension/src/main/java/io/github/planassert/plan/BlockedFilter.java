@@ -8,10 +8,15 @@ import java.util.List;
  * @param culprit the name of the cast, function or operator in the way
  */
 public record BlockedFilter(String text, List<String> columns, Cause cause, String culprit) {
+  /** The {@link #culprit()} of a filter on a timestamp that Parquet stores without statistics. */
+  public static final String INT96 = "INT96";
+
   /** What keeps a filter from a scan. */
   public enum Cause {
     /** Nothing about the filter: the source does not take it. */
     SOURCE,
+    /** Spark offers it to the file format, which has no use for it. */
+    FORMAT,
     CAST,
     UDF,
     /** A random or otherwise nondeterministic term in or below the filter. */

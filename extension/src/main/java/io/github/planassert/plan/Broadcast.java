@@ -1,6 +1,7 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Rows collected on the driver and sent to every executor. */
 public record Broadcast(String operator, int workId, List<Node> children) implements Shared {
@@ -11,5 +12,20 @@ public record Broadcast(String operator, int workId, List<Node> children) implem
   @Override
   public String describe() {
     return "Broadcast";
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return describe();
   }
 }

@@ -1,6 +1,7 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A read of cached rows.
@@ -28,5 +29,20 @@ public record CacheRead(
   @Override
   public String describe() {
     return "Cache read " + name;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return describe();
   }
 }

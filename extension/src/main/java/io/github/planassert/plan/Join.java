@@ -97,4 +97,19 @@ public record Join(
         + (terms.isEmpty() ? "" : " on " + String.join(" AND ", terms))
         + (skewHandled ? " (skew split)" : "");
   }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return describe();
+  }
 }

@@ -5,7 +5,8 @@ import java.util.List;
 
 /**
  * One operator of a plan. Adaptive, stage and code generation wrappers are left out, and reused
- * work appears in full wherever it is used; {@link Plan#work()} lists it once.
+ * work appears in full wherever it is used; {@link Plan#work()} lists it once. A node equals only
+ * itself. Its accessors are API, and its constructor is not.
  */
 public sealed interface Node permits Join, Input, Shared, Write, Operator {
   /** Spark's class name without {@code Exec}, such as {@code SortMergeJoin}. */

@@ -1,6 +1,7 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Any operator without a type of its own, including those that this library has never seen.
@@ -41,5 +42,20 @@ public record Operator(String operator, Kind kind, List<Key> keys, long count, L
     return operator
         + (count < 0 ? "" : " " + count)
         + (keys.isEmpty() ? "" : " by " + Key.list(keys));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return describe();
   }
 }

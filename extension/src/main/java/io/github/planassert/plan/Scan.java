@@ -121,4 +121,19 @@ public record Scan(
   public String describe() {
     return "Scan " + name() + " " + columns.read();
   }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return describe();
+  }
 }

@@ -19,6 +19,9 @@ public record Shuffle(
     @Nullable Outcome outcome,
     List<Node> children)
     implements Shared {
+  /** The {@link #operator()} of the shuffle in Delta's optimized write. */
+  public static final String OPTIMIZED_WRITE = "DeltaOptimizedWriter";
+
   /**
    * What a finished shuffle wrote.
    *
@@ -49,5 +52,20 @@ public record Shuffle(
       case ROUND_ROBIN -> "Shuffle round robin";
       case OTHER -> "Shuffle";
     };
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return describe();
   }
 }

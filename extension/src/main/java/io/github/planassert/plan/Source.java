@@ -13,9 +13,20 @@ public record Source(int id, Table table, List<Alias> aliases) {
    *
    * @param occurrence equal for the sources under one use of the name
    */
-  public record Alias(String name, int occurrence) {}
+  public record Alias(String name, int occurrence) {
+    /** Whether the text is this name or its last parts. */
+    public boolean isCalled(String text, boolean caseSensitive) {
+      return new Table("", List.of(name), List.of()).hasName(text, caseSensitive);
+    }
+  }
 
   public Source {
     aliases = List.copyOf(aliases);
+  }
+
+  /** Whether the text names this mention's table, or a view or alias around it. */
+  public boolean isCalled(String name, boolean caseSensitive) {
+    return table.isCalled(name, caseSensitive)
+        || aliases.stream().anyMatch(alias -> alias.isCalled(name, caseSensitive));
   }
 }

@@ -30,6 +30,13 @@ public record Table(String name, List<String> identifier, List<String> paths) {
     return paths.isEmpty() ? name : paths.get(0);
   }
 
+  /** Whether the text names this table in any way that a test may. */
+  public boolean isCalled(String text, boolean caseSensitive) {
+    return hasName(text, caseSensitive)
+        || hasPath(text, caseSensitive)
+        || (identifier.isEmpty() && name.equals(text));
+  }
+
   /** Whether the text is this table's catalog name or its last parts. */
   public boolean hasName(String text, boolean caseSensitive) {
     return endsWith(String.join(".", identifier), text.replace("`", ""), '.', caseSensitive);

@@ -1,6 +1,7 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A command that changes a table. Its children are the queries that it runs to do so. */
 public record Write(String operator, Table target, List<Node> children) implements Node {
@@ -11,5 +12,20 @@ public record Write(String operator, Table target, List<Node> children) implemen
   @Override
   public String describe() {
     return "Write " + target.name() + " (" + operator + ")";
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return describe();
   }
 }

@@ -71,7 +71,7 @@ class AdviceTest extends Shop {
     assertSays(
         () -> from(LOOKUP).doesNotBroadcast("countries"), "within the broadcast", "equality key");
     assertSays(() -> from(LARGE).broadcasts("u"), "over the broadcast", "does not shrink");
-    assertFails(() -> from(HOLIDAYS).joinOn("day").hasHeadroom(4096), HIGHER_THRESHOLD + "8192MB");
+    assertFails(() -> from(HOLIDAYS).joinOn("day").hasHeadroom(512), HIGHER_THRESHOLD + "1024MB");
   }
 
   @Test

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.baseline.CanonicalForm;
 import io.github.planassert.internal.baseline.Step;
-import io.github.planassert.internal.diagnosis.Hazards;
+import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.internal.report.Entry;
 import java.util.Arrays;
 import java.util.List;

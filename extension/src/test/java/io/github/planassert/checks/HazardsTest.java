@@ -71,7 +71,7 @@ class HazardsTest extends Shop {
         from("countries WHERE code NOT IN (SELECT cust_id FROM customers)"),
         "NOT EXISTS");
     assertOnly(
-        Hazard.OVERSIZED_BROADCAST, hinted("BROADCAST(o)", LARGE), "a broadcast fails at 8.0 GiB");
+        Hazard.OVERSIZED_BROADCAST, hinted("BROADCAST(o)", LARGE), "a broadcast fails at 1.0 GiB");
     assertFails(
         () ->
             from("orders LEFT JOIN customers ON amount > cust_id")
@@ -96,7 +96,7 @@ class HazardsTest extends Shop {
     assertOnly(
         Hazard.SINGLE_TASK,
         plan("SELECT rank() OVER (PARTITION BY 1 + 1 ORDER BY amount) FROM orders"));
-    assertOnly(Hazard.SINGLE_TASK, hinted("COALESCE(1)", "orders"), "repartition(1)");
+    assertOnly(Hazard.SINGLE_TASK, hinted("COALESCE(1)", "orders"), "removing the coalesce(1)");
 
     plan("SELECT rank() OVER (ORDER BY amount) FROM (SELECT * FROM orders LIMIT 100)")
         .hasNoHazards();

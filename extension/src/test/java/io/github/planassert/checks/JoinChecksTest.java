@@ -17,6 +17,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.github.planassert.PlanAssert;
+import io.github.planassert.SparkLocal;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -113,7 +114,7 @@ class JoinChecksTest extends Shop {
     assertFails(
         () -> from(LOOKUP).join("o", "c").buildsLeft(),
         "builds countries on the right",
-        "a broadcast fails at 8.0 GiB");
+        "a broadcast fails at 1.0 GiB");
     assertFails(() -> from(LOOKUP).join("o", "c").builds("orders"), "2.0 TiB (declared), over");
     assertFails(
         () -> from(LARGE).join("o", "u").buildsRight(), "a sort-merge join builds neither side");
@@ -196,6 +197,7 @@ class JoinChecksTest extends Shop {
   }
 
   @Test
+  @SparkLocal(conf = "spark.driver.maxResultSize=0")
   void headroom() {
     PlanAssert bySize = from("orders JOIN calendar ON day = cal_day");
     PlanAssert byHint = hinted("BROADCAST(u)", LARGE);

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.planassert.PlanAssert;
 import io.github.planassert.ScanAssert;
 import io.github.planassert.SparkLocal;
-import io.github.planassert.internal.spark.SparkVersion;
+import io.github.planassert.internal.spark.bridge.SparkVersion;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.sql.Dataset;
@@ -85,7 +85,10 @@ class ScanChecksTest extends Shop {
     assertFails(
         () -> assertThatPlan(mapped.filter("amount = 1")).scan("orders").pushesFilterOn("amount"));
     assertFails(
-        () -> assertThatPlan(orders.cache().filter("amount = 1")).scan("orders"),
+        () ->
+            assertThatPlan(orders.cache().filter("amount = 1"))
+                .scan("orders")
+                .pushesFilterOn("amount"),
         "the cache keeps (amount = 1)");
   }
 
@@ -94,9 +97,12 @@ class ScanChecksTest extends Shop {
     plan("WITH o AS (SELECT note AS text, * FROM orders) SELECT * FROM o a JOIN o b USING (order_id) WHERE a.text IS NOT NULL AND b.text IS NOT NULL")
         .scan("orders")
         .pushesFilterOn("note");
-    assertThatPlan(spark.table("orders").filter("NOT isnull(day)"))
-        .scan("orders")
-        .prunesPartitionsOn("day");
+    assertFails(
+        () ->
+            assertThatPlan(spark.table("orders").filter("NOT isnull(day)"))
+                .scan("orders")
+                .prunesPartitionsOn("day"),
+        "keeps every real partition");
 
     assertFails(
         () ->

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.planassert.JoinAssert;
 import io.github.planassert.PlanAssert;
 import io.github.planassert.SparkLocal;
+import io.github.planassert.TableSize;
 import io.github.planassert.plan.Hazard;
 import java.io.IOException;
 import java.net.URI;
@@ -64,6 +65,7 @@ class StatisticsTest {
   }
 
   @Test
+  @TableSize(table = "*", size = "actual")
   void adaptiveExecutionChangesTheJoin() {
     Dataset<Row> query =
         spark.sql(

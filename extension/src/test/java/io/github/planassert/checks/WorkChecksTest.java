@@ -112,6 +112,12 @@ class WorkChecksTest extends Shop {
     assertFails(assertThatPlan(joined)::readsFromCache, "nothing is cached");
 
     joined.cache();
+    assertThatPlan(joined.select("amount"))
+        .readsFromCache()
+        .hasShuffleCount(2)
+        .hasScanCount("orders", 1);
+
+    joined.count();
 
     assertThatPlan(joined.select("amount"))
         .readsFromCache()

@@ -14,6 +14,7 @@ import static io.github.planassert.plan.JoinType.LEFT_SEMI;
 import static io.github.planassert.testing.Verdicts.assertFails;
 
 import io.github.planassert.SparkLocal;
+import io.github.planassert.TableSize;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -89,6 +90,7 @@ class PlanProblemsTest {
 
   @Test
   @SparkLocal(autoBroadcastJoinThreshold = "32KB")
+  @TableSize(table = "*", size = "actual")
   void broadcastLargerThanEstimate() {
     spark.sql(
         """
@@ -288,6 +290,7 @@ class PlanProblemsTest {
 
   @Test
   @SparkLocal(autoBroadcastJoinThreshold = "8KB")
+  @TableSize(table = "*", size = "actual")
   void hintBuildsLargerSide() {
     Dataset<Row> query =
         spark.sql(

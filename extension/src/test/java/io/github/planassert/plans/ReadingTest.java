@@ -18,7 +18,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.github.planassert.PlanAssert;
 import io.github.planassert.Sizes;
 import io.github.planassert.SparkLocal;
-import io.github.planassert.internal.spark.SparkVersion;
+import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Write;
 import java.nio.file.Path;

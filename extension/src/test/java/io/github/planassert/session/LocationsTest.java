@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.planassert.SparkLocal;
-import io.github.planassert.internal.spark.SparkVersion;
+import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.testing.Runs;
 import io.github.planassert.testing.UsersFolder;

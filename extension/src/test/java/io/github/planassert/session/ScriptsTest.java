@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.planassert.SparkLocal;
-import io.github.planassert.internal.spark.SparkVersion;
+import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.internal.spark.session.SqlScript;
 import io.github.planassert.internal.text.TextFiles;
 import java.io.IOException;

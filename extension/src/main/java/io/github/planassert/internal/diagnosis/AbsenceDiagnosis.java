@@ -18,7 +18,9 @@ public final class AbsenceDiagnosis {
     Explanation hidden =
         Explanation.ofEach(plan.blindSpots(), spot -> Explanation.of(spot.reason(), spot.remedy()));
     Explanation cached =
-        Explanation.ofEach(plan.work(CacheRead.class), AbsenceDiagnosis::behindCache);
+        Explanation.ofEach(
+            plan.work(CacheRead.class).stream().filter(cache -> cache.feeders().isEmpty()).toList(),
+            AbsenceDiagnosis::behindCache);
     boolean emptied =
         plan.work(Operator.class).stream()
             .anyMatch(

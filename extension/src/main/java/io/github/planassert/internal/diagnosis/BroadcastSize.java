@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Why the size of one side kept a join from broadcasting it. */
-final class BroadcastSize {
+public final class BroadcastSize {
   private final PlannerSettings settings;
   private final Join join;
   private final Side side;
@@ -129,8 +129,9 @@ final class BroadcastSize {
   }
 
   /** A join's estimate is the product of its sides', so a large figure must show in a table too. */
-  static boolean exceedsLimit(JoinSide side, PlannerSettings settings) {
+  public static boolean exceedsLimit(JoinSide side, PlannerSettings settings) {
     return side.size().isKnown()
+        && !Shapes.isGrouped(side.node())
         && !side.size().isAtMost(settings.broadcastLimit())
         && side.node().inputs().stream()
             .anyMatch(input -> !input.size().isAtMost(settings.broadcastLimit()));
@@ -188,6 +189,10 @@ final class BroadcastSize {
   private Explanation crudeEstimate() {
     if (settings.has(PlannerSettings.Feature.COST_BASED)) {
       return Explanation.NONE;
+    }
+    if (Shapes.isGrouped(own.node())) {
+      return Explanation.because(
+          "an aggregate's estimate is only an upper bound: Spark assumes that every row is a group of its own");
     }
     if (Shapes.below(own.node()).stream()
         .anyMatch(node -> node instanceof Join inner && inner.type().isInnerLike())) {

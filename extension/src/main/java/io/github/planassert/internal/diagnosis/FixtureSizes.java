@@ -24,8 +24,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Finds where a plan rests on the size of a fixture although the test declares production sizes.
- * Every method is empty for a test that declares none.
+ * Finds where a plan rests on the size of a fixture although the test declares production sizes. A
+ * test that declares none asks about its data as given, except in a check on an amount.
  */
 public final class FixtureSizes {
   private FixtureSizes() {}
@@ -60,6 +60,14 @@ public final class FixtureSizes {
     return built == null || !join.strategy().broadcasts()
         ? Optional.empty()
         : inSizes(plan, join, List.of(built));
+  }
+
+  /** For a check on how much the join broadcasts, which no fixture can answer. */
+  public static Optional<Doubt> inAmountBroadcastBy(Plan plan, Join join) {
+    Side built = join.buildSide();
+    return built == null || !join.strategy().broadcasts()
+        ? Optional.empty()
+        : inFixtures(plan, join, List.of(built));
   }
 
   public static Optional<Doubt> inAnyChoice(Plan plan) {
@@ -139,9 +147,12 @@ public final class FixtureSizes {
   }
 
   private static Optional<Doubt> inSizes(Plan plan, Join join, List<Side> sides) {
-    if (plan.query().declaredTables().isEmpty()) {
-      return Optional.empty();
-    }
+    return plan.query().declaredTables().isEmpty()
+        ? Optional.empty()
+        : inFixtures(plan, join, sides);
+  }
+
+  private static Optional<Doubt> inFixtures(Plan plan, Join join, List<Side> sides) {
     List<Node> unbounded =
         sides.stream()
             .map(side -> join.side(side).node())
@@ -151,8 +162,10 @@ public final class FixtureSizes {
         unbounded.stream()
             .flatMap(node -> node.inputs().stream())
             .flatMap(FixtureSizes::fixturesIn)
+            .filter(input -> !isActual(plan, input))
+            .distinct()
             .toList();
-    if (!unbounded.isEmpty() && plan.isAdapted()) {
+    if (!unbounded.isEmpty() && plan.isAdapted() && !plan.query().declaredTables().isEmpty()) {
       return inMeasurements(plan, join);
     }
     if (fixtures.isEmpty()) {
@@ -165,6 +178,25 @@ public final class FixtureSizes {
             List.copyOf(fixtures),
             Explanation.ofEach(fixtures, fixture -> remedyFor(plan, fixture))
                 .and(unusedDeclarations(plan))));
+  }
+
+  private static boolean isActual(Plan plan, Input input) {
+    // A cache that was filled from a declared table holds that table's fixture.
+    boolean declared =
+        input instanceof CacheRead cache
+            ? cache.cachedPlan().inputs().stream().anyMatch(below -> !isActual(plan, below))
+            : input.size().bases().contains(Size.Basis.DECLARED);
+    return !declared
+        && !plan.query().actualTables().isEmpty()
+        && Shapes.sourcesOf(List.of(input)).stream()
+            .map(plan.query().sources()::get)
+            .allMatch(
+                source ->
+                    plan.query().actualTables().stream()
+                        .anyMatch(
+                            name ->
+                                name.equals("*")
+                                    || source.isCalled(name, plan.settings().caseSensitive())));
   }
 
   private static Stream<Input> fixturesIn(Input input) {
@@ -196,13 +228,21 @@ public final class FixtureSizes {
         scan.format().equals(Scan.IN_MEMORY)
             && scan.table().paths().isEmpty()
             && source.aliases().stream().noneMatch(alias -> alias.name().equals(scan.name()));
-    return Explanation.of(
-        "the test declares production sizes, but none for " + scan.name(),
+    String declare =
         nameless
             ? "Sizes.assume(dataset, \"...\") on " + scan.name()
             : "adding @TableSize(table = \""
                 + uniqueName(plan, scan.table())
-                + "\", size = \"...\")");
+                + "\", size = \"...\")";
+    return plan.query().declaredTables().isEmpty()
+        ? Explanation.of(
+                "a check on an amount needs a declared size, and " + scan.name() + " has none",
+                declare)
+            .and(
+                Explanation.remedy(
+                    "@TableSize(table = \"*\", size = \"actual\"), if the test's data is the real thing"))
+        : Explanation.of(
+            "the test declares production sizes, but none for " + scan.name(), declare);
   }
 
   private static String uniqueName(Plan plan, Table table) {
@@ -227,14 +267,7 @@ public final class FixtureSizes {
                 name ->
                     !name.isEmpty()
                         && plan.query().sources().stream()
-                            .noneMatch(
-                                source ->
-                                    source.table().hasName(name, caseSensitive)
-                                        || source.table().hasPath(name, caseSensitive)
-                                        || source.aliases().stream()
-                                            .anyMatch(
-                                                alias ->
-                                                    plan.settings().sameName(alias.name(), name))))
+                            .noneMatch(source -> source.isCalled(name, caseSensitive)))
             .limit(8)
             .toList();
     return unused.isEmpty()

@@ -134,7 +134,11 @@ public final class JoinDiagnosis {
             BOTH.stream()
                 .filter(
                     other ->
-                        join.side(other).hint() == JoinHint.BROADCAST
+                        (join.side(other).hint() == JoinHint.BROADCAST
+                                || (sides.contains(other)
+                                    && join.side(other)
+                                        .size()
+                                        .isAtMost(plan.settings().broadcastThreshold())))
                             && join.hasEqualityKeys()
                             && !join.type().canBroadcast(other))
                 .toList(),
@@ -215,7 +219,7 @@ public final class JoinDiagnosis {
         .orElse(Explanation.NONE);
   }
 
-  Explanation noEqualityKey() {
+  public Explanation noEqualityKey() {
     Key condition = join.condition();
     if (condition == null) {
       return Explanation.of(

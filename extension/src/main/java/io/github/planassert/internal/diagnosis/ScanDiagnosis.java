@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.plan.BlockedFilter;
+import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Column;
 import io.github.planassert.plan.Filter;
 import io.github.planassert.plan.Input;
@@ -46,6 +47,23 @@ public final class ScanDiagnosis {
               : "a fixture in the format that production reads, such as Parquet");
     }
     return whyNoFilter(scan, column, scan.filters().pushed());
+  }
+
+  /** Names the cache that keeps a filter on the column from the scan; empty if none does. */
+  public static Explanation cacheAbove(Plan plan, Scan scan, String column) {
+    return Explanation.ofEach(
+        Shapes.above(plan, scan)
+            .flatMap(
+                node ->
+                    node instanceof CacheRead cache
+                        ? cache.blockedFilters().stream()
+                        : Stream.empty())
+            .filter(filter -> filter.columns().contains(column))
+            .toList(),
+        filter ->
+            Explanation.of(
+                "the cache keeps " + filter.text() + " from the scan of " + scan.name(),
+                "filtering before cache()"));
   }
 
   public static Explanation whyNotPruned(Scan scan, String column) {
@@ -198,7 +216,7 @@ public final class ScanDiagnosis {
         List.of("selecting only the columns that are needed, or adding these to readsOnly"));
   }
 
-  static Explanation whyBlocked(Input input, BlockedFilter filter) {
+  public static Explanation whyBlocked(Input input, BlockedFilter filter) {
     String kept = " keeps " + filter.text() + " from the scan of " + input.name();
     String column = filter.columns().get(0);
     return switch (filter.cause()) {
@@ -234,6 +252,20 @@ public final class ScanDiagnosis {
           Explanation.of(
               "the " + filter.culprit() + " below the filter" + kept,
               "filtering before the " + filter.culprit() + ", if that gives the same rows");
+      case FORMAT ->
+          filter.culprit().equals(BlockedFilter.INT96)
+              ? Explanation.of(
+                  "Parquet skips nothing by "
+                      + column
+                      + ", since this session writes timestamps as INT96",
+                  "spark.sql.parquet.outputTimestampType=TIMESTAMP_MICROS, if production's files are written so")
+              : Explanation.of(
+                  "the "
+                      + filter.culprit()
+                      + " reader drops "
+                      + filter.text()
+                      + ": it has no such filter for this type or collation, or the setting for it is off",
+                  "an equality or a range on a column of a plain type");
       case SOURCE ->
           Explanation.of(
               "the source of " + input.name() + " does not take " + filter.text(),
@@ -252,7 +284,12 @@ public final class ScanDiagnosis {
     return blocked.or(
         Explanation.of(
             inferred
-                ? "the only filter on " + column + " is a not-null check that Spark inferred"
+                ? "the only filter on "
+                    + column
+                    + " is a not-null check"
+                    + (scan.layout().partitionColumns().contains(column)
+                        ? ", which keeps every real partition"
+                        : " that Spark inferred")
                 : "no filter on " + column + " alone applies to " + scan.name(),
             "a filter that compares " + column + " with a value"));
   }

@@ -12,7 +12,6 @@ import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Operator.Kind;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
-import io.github.planassert.plan.Shared;
 import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Side;
 import io.github.planassert.plan.Subquery;
@@ -90,21 +89,48 @@ public final class Shapes {
 
   /** Whether the scan's buckets spare it a shuffle. */
   public static boolean usesBuckets(Plan plan, Scan scan) {
-    Optional<Node> consumer =
-        above(plan, scan)
-            .filter(parent -> !is(parent, Kind.ROW_WISE) && !is(parent, Kind.PARTIAL_AGGREGATE))
-            .findFirst();
-    return scan.layout().buckets() > 0
-        && scan.layout().grouped()
-        && reshuffleOf(plan, scan).isEmpty()
-        && consumer.filter(node -> !(node instanceof Shared)).isPresent();
+    if (scan.layout().buckets() == 0 || !scan.layout().grouped()) {
+      return false;
+    }
+    // With no exchange on the way, an operator that needs its rows clustered has them from the
+    // scan.
+    for (Node parent : above(plan, scan).toList()) {
+      if (needsClustering(parent)) {
+        return true;
+      }
+      if (!(parent instanceof Join)
+          && !is(parent, Kind.ROW_WISE)
+          && !is(parent, Kind.SORT)
+          && !is(parent, Kind.PARTIAL_AGGREGATE)
+          && !is(parent, Kind.UNION)) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the operator needs all rows with the same key in one partition. */
+  static boolean needsClustering(Node node) {
+    return node instanceof Join join
+        ? join.strategy().needsEqualityKeys() && !join.strategy().broadcasts()
+        : node instanceof Operator operator
+            && (operator.kind() == Kind.AGGREGATE || operator.kind() == Kind.WINDOW)
+            && !operator.keys().isEmpty();
+  }
+
+  /** Whether a grouping lies below, so that Spark's estimate is only an upper bound. */
+  static boolean isGrouped(Node node) {
+    return is(node, Kind.AGGREGATE)
+        || (node instanceof CacheRead cache
+            ? !cache.filled() && isGrouped(cache.cachedPlan())
+            : !node.feeders().isEmpty() && node.feeders().stream().allMatch(Shapes::isGrouped));
   }
 
   /**
    * The most rows that the node can produce whatever the tables hold; infinite if there is no such
    * number. The rows of a fixture are no bound.
    */
-  static double mostRows(Node node) {
+  public static double mostRows(Node node) {
     if (node instanceof CacheRead cache) {
       return mostRows(cache.cachedPlan());
     }

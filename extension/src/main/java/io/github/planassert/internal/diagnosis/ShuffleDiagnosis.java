@@ -13,12 +13,14 @@ import io.github.planassert.plan.PlannerSettings.Feature;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Shared;
 import io.github.planassert.plan.Shuffle;
+import io.github.planassert.plan.Subquery;
 import io.github.planassert.plan.Write;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Why rows are shuffled, and why buckets, reuse or skew handling did not spare that. */
@@ -185,6 +187,19 @@ public final class ShuffleDiagnosis {
         : Explanation.UNKNOWN;
   }
 
+  /** Why a table is scanned more than once. */
+  public static Explanation whyScannedAgain(Plan plan) {
+    return Explanation.ofEach(
+            plan.work(Subquery.class).stream().filter(Subquery::bloomFilter).toList(),
+            bloom ->
+                Explanation.of(
+                    "Spark reads "
+                        + String.join(", ", bloom.children().get(0).tables())
+                        + " once more to build a runtime Bloom filter, which drops rows before a join's shuffle",
+                    "expecting that scan, or spark.sql.optimizer.runtime.bloomFilter.enabled=false"))
+        .or(whyNoReuse(plan));
+  }
+
   public static Explanation whyNoReuse(Plan plan) {
     if (!plan.settings().has(Feature.EXCHANGE_REUSE)) {
       return Switches.off(Feature.EXCHANGE_REUSE);
@@ -256,10 +271,25 @@ public final class ShuffleDiagnosis {
             + shuffle.describe().replaceFirst("Shuffle", "shuffle")
             + " of "
             + shuffle.tables().stream().limit(4).collect(joining(", "));
-    if (shuffle.requested()) {
+    if (shuffle.operator().equals(Shuffle.OPTIMIZED_WRITE)) {
       return Explanation.of(
-          what + " is asked for by a repartition, a hint or the table's write distribution",
-          "removing that repartition");
+          what + " is Delta's optimized write",
+          "expecting that shuffle, or turning optimizeWrite off");
+    }
+    if (shuffle.requested()) {
+      Explanation asked =
+          Explanation.because(
+              what + " is asked for by a repartition, a hint or the table's write distribution");
+      return Shapes.above(plan, shuffle)
+          .takeWhile(node -> !(node instanceof Shared))
+          .filter(Shapes::needsClustering)
+          .findFirst()
+          .map(
+              user ->
+                  asked.and(
+                      Explanation.because(
+                          "the " + user.operator() + " above it would need a shuffle without it")))
+          .orElseGet(() -> asked.and(Explanation.remedy("removing that repartition")));
     }
     Node consumer = consumerOf(plan, shuffle);
     if (consumer instanceof Join join) {
@@ -278,10 +308,34 @@ public final class ShuffleDiagnosis {
       case RANGE ->
           need.and(Explanation.remedy("sortWithinPartitions, if no total order is needed"));
       case HASH ->
-          need.and(
-              Explanation.remedy("input that is already bucketed or partitioned by those keys"));
+          !couldComeFromBuckets(plan, shuffle, consumer)
+              ? need
+              : need.and(
+                  Explanation.remedy(
+                      "input that is already bucketed or partitioned by those keys"));
       default -> need;
     };
+  }
+
+  private static boolean couldComeFromBuckets(Plan plan, Shuffle shuffle, Node consumer) {
+    // A distinct aggregate goes on to shuffle by its grouping key alone.
+    boolean distinct =
+        plan.parentOf(consumer)
+            .filter(above -> Shapes.is(above, Kind.PARTIAL_AGGREGATE))
+            .isPresent();
+    return !distinct
+        && shuffle.keys().stream()
+            .allMatch(
+                key ->
+                    key.function() == null
+                        && key.columns().stream().allMatch(column -> column.table() != null))
+        && Shapes.below(shuffle).stream()
+            .skip(1)
+            .noneMatch(
+                node ->
+                    node instanceof Shuffle
+                        || (node instanceof Scan scan
+                            && Set.of("jdbc", "delta").contains(scan.format())));
   }
 
   private static Node consumerOf(Plan plan, Shuffle shuffle) {

@@ -134,12 +134,12 @@ class DeltaTest {
   }
 
   @Test
-  void anOptimizedWriteShufflesOutOfSight(@TempDir Path folder) {
+  void anOptimizedWriteIsAShuffle(@TempDir Path folder) {
     assertThatPlans(spark, () -> spark.sql("INSERT INTO updates SELECT * FROM plain"))
         .single()
         .hasNoShuffle();
 
-    assertCannotTell(
+    assertFails(
         assertThatPlans(
                     spark,
                     () ->
@@ -154,7 +154,7 @@ class DeltaTest {
         "optimized write");
     spark.sql(
         "CREATE TABLE tuned (id BIGINT) USING delta TBLPROPERTIES ('delta.autoOptimize.optimizeWrite' = true)");
-    assertCannotTell(
+    assertFails(
         assertThatPlans(spark, () -> spark.sql("INSERT INTO tuned SELECT id FROM plain"))
                 .single()
                 .scan("plain")
@@ -162,9 +162,58 @@ class DeltaTest {
             ::hasNoShuffle,
         "optimized write");
     spark.conf().set("spark.databricks.delta.optimizeWrite.enabled", true);
-    assertCannotTell(
+    assertFails(
         assertThatPlans(spark, () -> spark.sql("INSERT INTO orders SELECT * FROM plain")).single()
             ::hasNoShuffle,
         "optimized write");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "MERGE INTO vacant o USING plain u ON o.id = u.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT *",
+        "UPDATE orders SET amount = 1 WHERE id = 99",
+        "DELETE FROM orders WHERE id = 99"
+      })
+  void aRewriteThatNoFixtureRowSetsOffCannotBeJudged(String sql) {
+    spark.sql("CREATE TABLE vacant (id BIGINT, amount BIGINT, day INT) USING delta");
+    assertCannotTell(
+        () -> assertThatPlans(spark, () -> spark.sql(sql)).single().hasAtMostShuffles(9),
+        "skipped the query that rewrites");
+  }
+
+  @Test
+  void aMergePicksItsFilesByThePartitionsInItsCondition() {
+    PlanAssert merge =
+        assertThatPlans(
+                spark,
+                () -> spark.sql(MERGE.formatted("plain").replace("u.id", "u.id AND o.day = 1")))
+            .single();
+    merge.hasNoHazards().scan("orders").prunesPartitionsOn("day");
+  }
+
+  @Test
+  void theLogFileListsAndCompactionAreNotTheJobsWork(@TempDir Path folder) {
+    spark.conf().set("spark.databricks.delta.autoCompact.enabled", true);
+    spark.conf().set("spark.databricks.delta.autoCompact.minNumFiles", 2);
+    spark.conf().set("spark.databricks.delta.properties.defaults.enableDeletionVectors", true);
+    for (int write = 0; write < 2; write++) {
+      assertThatPlans(
+              spark,
+              () ->
+                  spark
+                      .table("plain")
+                      .write()
+                      .format("delta")
+                      .mode("append")
+                      .save(folder.toString()))
+          .single()
+          .hasScanCount(1)
+          .hasNoHazards();
+    }
+    assertThatPlans(spark, () -> spark.sql("DELETE FROM delta.`" + folder + "` WHERE id = 1"))
+        .single()
+        .hasJoinCount(0)
+        .honorsAllHints();
   }
 }

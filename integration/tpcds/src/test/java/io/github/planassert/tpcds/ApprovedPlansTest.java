@@ -16,7 +16,7 @@ import io.github.planassert.PlanAssert;
 import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.baseline.CanonicalForm;
 import io.github.planassert.internal.diagnosis.Finding;
-import io.github.planassert.internal.diagnosis.Hazards;
+import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.tpcds.inputs.TpcDsQueries;

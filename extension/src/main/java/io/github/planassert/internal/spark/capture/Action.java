@@ -1,11 +1,13 @@
 package io.github.planassert.internal.spark.capture;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.DeltaLake;
+import io.github.planassert.internal.spark.read.Caches;
 import io.github.planassert.internal.spark.read.PlanReader;
 import io.github.planassert.internal.spark.read.Surroundings;
 import io.github.planassert.internal.spark.read.Writes;
+import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Table;
@@ -14,7 +16,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,29 +68,19 @@ public final class Action {
                     new Surroundings(
                         producers,
                         cachesFilled,
-                        OptimizedWrites.in(execution, target).stream().toList()))
+                        blindSpots(),
+                        DeltaLake.conditionsOnTarget(execution.query().get("analyzed"))))
                 .read(queries, phase, this::combine));
   }
 
-  /**
-   * This action, with the work of the caches that it is the first to read. Adds them to the set.
-   */
-  Action filling(Set<Object> filled) {
-    List<Object> own = new ArrayList<>();
-    queries.forEach(query -> collectUnfilled(query.get("withCachedData"), filled, own));
-    return new Action(execution, queries, target, producers, own);
-  }
-
-  private static void collectUnfilled(SparkObject plan, Set<Object> filled, List<Object> found) {
-    for (SparkObject leaf : Trees.allLeaves(plan)) {
-      SparkObject cache = leaf.is("InMemoryTableScanExec") ? leaf.get("relation") : leaf;
-      if (cache.is("AdaptiveSparkPlanExec")) {
-        collectUnfilled(cache.get("inputPlan"), filled, found);
-      } else if (cache.is("InMemoryRelation") && filled.add(cache.get("cacheBuilder").value())) {
-        found.add(cache.get("cacheBuilder").value());
-        collectUnfilled(cache.get("cachedPlan"), filled, found);
-      }
-    }
+  /** This action, with the work of the caches that it is the first to read. */
+  Action filling(Caches caches) {
+    return new Action(
+        execution,
+        queries,
+        target,
+        producers,
+        queries.stream().flatMap(query -> caches.filledBy(query).stream()).toList());
   }
 
   /** The actions within an execution, which Spark may have split into many or wrapped in others. */
@@ -145,15 +137,35 @@ public final class Action {
                         && !Housekeeping.isBookkeepingWithinWrite(inner))
             .flatMap(Action::queriesOfWrite)
             .toList();
-    // Spark 3.5 writes to JDBC through an RDD, and reports no execution for its query.
-    return !nested.isEmpty()
-            || !analyzed.is("SaveIntoDataSourceCommand")
-            || !analyzed.get("dataSource").is("JdbcRelationProvider")
-        ? nested.stream()
-        : Stream.of(Sessions.plan(write.session(), analyzed.get("query")));
+    return nested.isEmpty() && Sinks.takesRdd(analyzed)
+        ? Stream.of(Sessions.plan(write.session(), analyzed.get("query")))
+        : nested.stream();
   }
 
-  private Node combine(List<Node> roots) {
+  private List<BlindSpot> blindSpots() {
+    Optional<BlindSpot> skipped =
+        DeltaLake.skippedRewrite(
+            execution.query().get("analyzed"),
+            queries.stream().map(query -> query.get("analyzed")).toList(),
+            queries.stream().anyMatch(this::isDeltaWrite));
+    return Stream.concat(skipped.stream(), Sinks.hiddenIn(execution).stream()).toList();
+  }
+
+  private boolean isDeltaWrite(SparkObject query) {
+    return execution
+        .family()
+        .anyMatch(
+            member ->
+                member.name().equals(DeltaLake.WRITE) && member.query().value() == query.value());
+  }
+
+  private Node combine(List<Node> planned) {
+    List<Node> roots = new ArrayList<>(planned);
+    for (int i = 0; i < roots.size(); i++) {
+      if (isDeltaWrite(queries.get(i)) && OptimizedWrites.isOn(execution, target)) {
+        roots.set(i, OptimizedWrites.over(roots.get(i), i));
+      }
+    }
     if (target == null
         || (roots.size() == 1
             && roots.get(0) instanceof Write write

@@ -1,17 +1,16 @@
 package io.github.planassert.internal.spark.capture;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Undeclared;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.bridge.Undeclared;
+import io.github.planassert.internal.spark.read.Caches;
 import io.github.planassert.internal.spark.session.EndedSessions;
 import io.github.planassert.internal.spark.session.RightSession;
 import io.github.planassert.plan.BlindSpot;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.apache.spark.SparkContext;
@@ -41,11 +40,8 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
             .get("metricRegistry")
             .get("counter", "queue." + QUEUE + ".numDroppedEvents");
     long droppedBefore = dropped.number("getCount");
-    Set<Object> filledCaches = Collections.newSetFromMap(new IdentityHashMap<>());
-    Sessions.caches(session).stream()
-        .map(cache -> cache.get("cachedRepresentation").get("cacheBuilder"))
-        .filter(Sessions::isFilled)
-        .forEach(builder -> filledCaches.add(builder.value()));
+    Caches caches = new Caches(session);
+    long firstRddId = SparkObject.of(context).field("nextRddId").orElseThrow().number("get");
     OtherTests otherTests = new OtherTests();
     Recorder recorder = new Recorder();
     bus.run("addToQueue", recorder, QUEUE);
@@ -57,7 +53,7 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
       BlindSpot lost =
           findGap(recorder, nextId, () -> dropped.number("getCount") - droppedBefore, context);
       return summarize(
-          recorder, lost != null ? lost : findStranger(recorder, otherTests), filledCaches);
+          recorder, lost != null ? lost : findStranger(recorder, otherTests), caches, firstRddId);
     } finally {
       context.removeJobTag(recorder.tag);
       bus.run("removeListener", recorder);
@@ -114,7 +110,7 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
   }
 
   private static Capture summarize(
-      Recorder recorder, @Nullable BlindSpot lost, Set<Object> filledCaches) {
+      Recorder recorder, @Nullable BlindSpot lost, Caches caches, long firstRddId) {
     List<Execution> executions = recorder.executions();
     boolean asRdd =
         recorder.ranQueryAsRdd()
@@ -128,10 +124,11 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
     BlindSpot hidden =
         asRdd
             ? new BlindSpot(
-                "the block ran a Dataset's shuffle or broadcast through the RDD API, for which Spark reports no plan",
+                "the block ran a shuffle or broadcast through the RDD API, for which Spark reports no plan",
                 "assertThatPlan on that Dataset, and writingTo(table) for the block's writes")
             : null;
     List<Action> actions = new ArrayList<>();
+    List<SparkObject> checkpoints = new ArrayList<>();
     for (Execution execution : executions) {
       if (lost == null) {
         execution
@@ -140,9 +137,29 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
             .filter(member -> !Housekeeping.includes(member))
             .forEach(member -> RightSession.requireOfRun(member.query()));
       }
-      Action.within(execution, List.of())
-          .forEachOrdered(action -> actions.add(action.filling(filledCaches)));
+      Action.within(
+              execution,
+              readsOnlyCheckpointsSince(execution, firstRddId)
+                  ? List.copyOf(checkpoints)
+                  : List.of())
+          .forEachOrdered(action -> actions.add(action.filling(caches)));
+      if (execution.name().matches("(localC|c)heckpoint") && execution.wasPlanned()) {
+        checkpoints.add(0, execution.query());
+      }
     }
     return new Capture(actions, lost, hidden);
+  }
+
+  /**
+   * Whether each RDD that the execution reads is a checkpoint, and none is older than the block.
+   */
+  private static boolean readsOnlyCheckpointsSince(Execution execution, long firstRddId) {
+    return execution
+        .family()
+        .filter(member -> member.wasPlanned() && !Housekeeping.includes(member))
+        .flatMap(member -> Trees.allLeaves(member.query().get("analyzed")).stream())
+        .filter(leaf -> leaf.is("LogicalRDD"))
+        .map(leaf -> leaf.get("rdd"))
+        .allMatch(rdd -> rdd.number("id") >= firstRddId && rdd.find("checkpointData").isPresent());
   }
 }

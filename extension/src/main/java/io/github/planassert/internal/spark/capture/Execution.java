@@ -2,8 +2,8 @@ package io.github.planassert.internal.spark.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

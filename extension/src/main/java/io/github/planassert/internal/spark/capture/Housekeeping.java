@@ -1,7 +1,8 @@
 package io.github.planassert.internal.spark.capture;
 
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.DeltaLake;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,7 +25,7 @@ final class Housekeeping {
       return false;
     }
     List<SparkObject> leaves = Trees.allLeaves(analyzed);
-    return leaves.stream().anyMatch(leaf -> readsDeltaLog(leaf) || infersSchema(leaf))
+    return leaves.stream().anyMatch(leaf -> DeltaLake.isLog(leaf) || infersSchema(leaf))
         || leaves.stream().allMatch(Housekeeping::isCommandResult);
   }
 
@@ -33,25 +34,13 @@ final class Housekeeping {
     return leaf.is("CommandResult") || (leaf.is("LocalRelation") && leaf.list("output").isEmpty());
   }
 
-  /** Inside a Delta command, a query on rows in memory handles file lists, unless it writes. */
+  /** Inside a Delta command: compaction, and queries on lists of files in memory. */
   static boolean isBookkeepingWithinWrite(Execution execution) {
     SparkObject analyzed = execution.query().get("analyzed");
-    return !analyzed.is("Command")
-        && !execution.name().matches("deltaTransactionalWrite|rdd|localCheckpoint")
-        && Trees.allLeaves(analyzed).stream().allMatch(leaf -> leaf.is("LocalRelation"));
-  }
-
-  static boolean isDeltaState(SparkObject rdd) {
-    return rdd.find("name")
-        .filter(name -> name.toString().matches("Delta (Table State|Source Snapshot).*"))
-        .isPresent();
-  }
-
-  private static boolean readsDeltaLog(SparkObject leaf) {
-    if (leaf.is("LogicalRDD")) {
-      return isDeltaState(leaf.get("rdd"));
-    }
-    return filesOf(leaf).filter(files -> files.get("location").is("DeltaLogFileIndex")).isPresent();
+    return DeltaLake.isCompaction(analyzed)
+        || (!analyzed.is("Command")
+            && !execution.name().matches(DeltaLake.WRITE + "|rdd|localCheckpoint")
+            && Trees.allLeaves(analyzed).stream().allMatch(leaf -> leaf.is("LocalRelation")));
   }
 
   /** The CSV and JSON readers sample their files as text, with this private option set. */

@@ -1,8 +1,9 @@
 package io.github.planassert.internal.spark.capture;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Table;
 import java.util.List;
 import java.util.Optional;
@@ -15,17 +16,22 @@ import org.jspecify.annotations.Nullable;
  * of one partition, as fixtures are, so the settings decide and not what ran.
  */
 final class OptimizedWrites {
-  private static final BlindSpot SHUFFLE =
-      new BlindSpot(
-          "Delta's optimized write adds a shuffle outside the plan",
-          "a check that does not count or rule out work, or turning optimizeWrite off for this test");
 
   private OptimizedWrites() {}
 
-  static Optional<BlindSpot> in(Execution write, @Nullable Table target) {
-    if (write.family().noneMatch(member -> member.name().equals("deltaTransactionalWrite"))) {
-      return Optional.empty();
-    }
+  /** The shuffle, over the rows that are written. Its id is negative, so no other work has it. */
+  static Node over(Node rows, int position) {
+    return new Shuffle(
+        Shuffle.OPTIMIZED_WRITE,
+        -1 - position,
+        Shuffle.Partitioning.OTHER,
+        List.of(),
+        true,
+        null,
+        List.of(rows));
+  }
+
+  static boolean isOn(Execution write, @Nullable Table target) {
     Optional<String> setting =
         optionOf(write)
             .or(
@@ -36,7 +42,7 @@ final class OptimizedWrites {
                 () ->
                     Optional.ofNullable(target)
                         .flatMap(table -> propertyOf(write.session(), table)));
-    return setting.filter(Boolean::parseBoolean).map(on -> SHUFFLE);
+    return setting.filter(Boolean::parseBoolean).isPresent();
   }
 
   private static Optional<String> optionOf(Execution write) {

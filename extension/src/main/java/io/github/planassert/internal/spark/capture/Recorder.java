@@ -1,7 +1,8 @@
 package io.github.planassert.internal.spark.capture;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.DeltaLake;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -60,7 +61,7 @@ final class Recorder extends SparkListener {
         || LongStream.range(firstId, nextId).anyMatch(id -> !endedIds.contains(id));
   }
 
-  /** Whether the block ran a Dataset's shuffle or broadcast through the RDD API. */
+  /** Whether the block ran a shuffle or broadcast through the RDD API. */
   synchronized boolean ranQueryAsRdd() {
     return ranQueryAsRdd;
   }
@@ -92,7 +93,8 @@ final class Recorder extends SparkListener {
                   .toList();
           String tags = properties.getProperty("spark.job.tags", "");
           boolean exchange =
-              tags.contains("broadcast exchange")
+              SparkObject.of(job).list("stageInfos").size() > 1
+                  || tags.contains("broadcast exchange")
                   || rdds.stream()
                       .flatMap(rdd -> rdd.find("scope").stream())
                       .anyMatch(scope -> scope.string("name").equals("Exchange"));
@@ -102,7 +104,7 @@ final class Recorder extends SparkListener {
             owner.ranExchange |= exchange;
           } else if (!properties.containsKey("spark.sql.execution.id")
               && exchange
-              && rdds.stream().noneMatch(Housekeeping::isDeltaState)) {
+              && rdds.stream().noneMatch(DeltaLake::isState)) {
             ranQueryAsRdd = true;
           }
         });

@@ -1,6 +1,6 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.sizes.SizedRows;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Operator;
@@ -38,6 +38,17 @@ final class BlindSpots {
                   + " plans its queries only when it runs",
               "assertThatPlans(spark, () -> ...) around the statement"));
     }
+    if (leaf.is("ExecutedCommandExec")
+        && !leaf.get("cmd")
+            .value()
+            .getClass()
+            .getName()
+            .startsWith("org.apache.spark.sql.execution.command.")) {
+      return Optional.of(
+          new BlindSpot(
+              "the command " + leaf.get("cmd").type() + " may run queries of its own",
+              "assertThatPlans(spark, () -> ...) around the statement"));
+    }
     if (leaf.is("RowDataSourceScanExec")
         && leaf.get("relation").value() instanceof SizedRows rows
         && rows.hidesWork()) {
@@ -52,54 +63,13 @@ final class BlindSpots {
               "a checkpoint or an RDD cuts the plan, and the work before it is not shown",
               "checking the Dataset before it is checkpointed or turned into an RDD"));
     }
-    return Optional.empty();
+    return KnownOperators.hiddenBy(leaf);
   }
 
   static BlindSpot untraced(Operator leaf) {
     return new BlindSpot(
         "the operator " + leaf.operator() + " cannot be traced to a table of the query",
         "a check on the operators that the plan shows");
-  }
-
-  /** The optimizer evaluates filters on rows in memory, and removes the work over what is empty. */
-  static Optional<BlindSpot> ofEmptyFixtures(WrittenQuery query, Set<Integer> scanned) {
-    return query.mentions().stream()
-        .filter(
-            mention ->
-                mention.leaf().is("LocalRelation")
-                    && !mention.leaf().flag("isStreaming")
-                    && !scanned.contains(mention.source().id()))
-        .filter(
-            mention ->
-                mention
-                    .ancestors()
-                    .upwards()
-                    .anyMatch(
-                        step ->
-                            step.node()
-                                .isAny(
-                                    "Join",
-                                    "Aggregate",
-                                    "Deduplicate",
-                                    "Distinct",
-                                    "Window",
-                                    "Sort")))
-        .filter(
-            mention ->
-                mention
-                    .ancestors()
-                    .upwards()
-                    .noneMatch(
-                        step ->
-                            step.node().is("Filter")
-                                && step.node().get("condition").flag("foldable")))
-        .findFirst()
-        .map(
-            mention ->
-                new BlindSpot(
-                    mention.source().table().name()
-                        + " is a fixture in memory, and the optimizer removed the work on it, as it does for an empty fixture or one whose rows a filter drops",
-                    "giving it rows that the filters keep, or a size with @TableSize or Sizes.assume"));
   }
 
   private static boolean hasHistory(SparkObject rdd) {

@@ -1,6 +1,6 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.read.Pushdown.Term;
 import io.github.planassert.internal.spark.sizes.SizedScan;
 import io.github.planassert.plan.PlannerSettings;
@@ -10,13 +10,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 
 /** Reads the pushdown of a V2 scan, for which Spark has no common interface. */
 final class ConnectorPushdown {
   private ConnectorPushdown() {}
 
-  static Pushdown of(SparkObject exec, PlannerSettings settings) {
+  static Pushdown of(SparkObject exec, PlannerSettings settings, SQLConf conf) {
     SparkObject scan = SizedScan.unwrap(exec.get("scan"));
     StructType read = scan.get("readSchema").as(StructType.class);
     if (scan.is("FileScan")) {
@@ -24,7 +25,8 @@ final class ConnectorPushdown {
       String refusal = Pushdown.refusalOf(format, settings);
       List<Term> pushed =
           refusal == null && scan.has("pushedFilters")
-              ? Pushdown.sourceTerms(scan.list("pushedFilters"))
+              ? Pushdown.sourceTerms(
+                  FormatFilters.taken(format, scan.list("pushedFilters"), read, conf))
               : List.of();
       List<String> partitions =
           List.of(scan.get("fileIndex").get("partitionSchema").as(StructType.class).fieldNames());

@@ -1,11 +1,10 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
-import io.github.planassert.internal.spark.session.RightSession;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.sizes.FileSizes;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Plan;
@@ -32,7 +31,8 @@ public final class DatasetPlans {
     if (last != null && last.inputs().equals(inputsOfPlanning(dataset))) {
       return last.plan();
     }
-    Plan plan = read(dataset, copyOf(dataset), Plan.Phase.INITIAL);
+    SparkObject copy = copyOf(dataset);
+    Plan plan = read(dataset, copy, Surroundings.of(copy), Plan.Phase.INITIAL);
     INITIAL_PLANS.put(dataset, new Remembered(inputsOfPlanning(dataset), plan));
     return plan;
   }
@@ -41,6 +41,7 @@ public final class DatasetPlans {
   public static Plan afterRunning(Dataset<?> dataset) {
     requireBatch(dataset);
     SparkObject copy = copyOf(dataset);
+    Surroundings before = Surroundings.of(copy);
     if (!copy.get("analyzed").is("CommandResult")) {
       SparkObject.module("execution.SQLExecution")
           .run(
@@ -49,7 +50,7 @@ public final class DatasetPlans {
               Scala.none(),
               Scala.block(() -> copy.get("toRdd").number("count")));
     }
-    return read(dataset, copy, Plan.Phase.FINAL);
+    return read(dataset, copy, before, Plan.Phase.FINAL);
   }
 
   private static SparkObject copyOf(Dataset<?> dataset) {
@@ -67,13 +68,13 @@ public final class DatasetPlans {
     return copy;
   }
 
-  private static Plan read(Dataset<?> dataset, SparkObject copy, Plan.Phase phase) {
+  private static Plan read(
+      Dataset<?> dataset, SparkObject copy, Surroundings surroundings, Plan.Phase phase) {
     SparkSession session = dataset.sparkSession();
     // A command's result remembers its physical plan, and the Dataset the query that it ran.
     SparkObject execution =
         copy.get("analyzed").is("CommandResult") ? Sessions.execution(dataset) : copy;
-    return new PlanReader(session, Sessions.settings(session), Surroundings.NONE)
-        .read(execution, phase);
+    return new PlanReader(session, Sessions.settings(session), surroundings).read(execution, phase);
   }
 
   private static List<Object> inputsOfPlanning(Dataset<?> dataset) {
@@ -114,6 +115,5 @@ public final class DatasetPlans {
       throw new IllegalArgumentException(
           "A streaming Dataset has no plan until it runs. Run the stream inside assertThatPlans(spark, () -> ...), which captures the plan of each micro-batch.");
     }
-    RightSession.requireToPlan(Sessions.execution(dataset));
   }
 }

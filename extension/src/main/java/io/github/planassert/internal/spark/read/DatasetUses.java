@@ -2,8 +2,8 @@ package io.github.planassert.internal.spark.read;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

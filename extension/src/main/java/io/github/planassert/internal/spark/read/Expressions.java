@@ -1,7 +1,10 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Trees;
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -11,7 +14,7 @@ import org.apache.spark.sql.types.StructType;
 /** What the reader needs to know about Catalyst expressions. */
 final class Expressions {
   private static final int LONGEST_TEXT = 160;
-  private static final Pattern IDS = Pattern.compile("#\\d+L?|, \\[id=#\\d+]");
+  private static final String IDS = "#\\d+L?|, \\[id=#\\d+]";
 
   /** A column, or a nested field of one. */
   record Reference(long id, String name, List<String> fields) {
@@ -28,7 +31,21 @@ final class Expressions {
 
   /** The expression without ids, cut to a readable length. */
   static String text(SparkObject expression) {
-    String text = IDS.matcher(expression.toString()).replaceAll("").replace('\n', ' ');
+    String text = expression.toString();
+    // A literal can look like an id.
+    String literals =
+        Trees.flatten(expression).stream()
+            .flatMap(
+                part ->
+                    part.is("Literal")
+                        ? Stream.of(part)
+                        : part.is("InSet") ? part.list("hset").stream() : Stream.empty())
+            .map(literal -> String.valueOf(literal.value()))
+            .filter(literal -> literal.contains("#"))
+            .sorted(Comparator.comparing(String::length).reversed())
+            .map(literal -> Pattern.quote(literal) + "(?!\\d)|")
+            .collect(joining("", "(", "(?!))|"));
+    text = text.replaceAll(literals + IDS, "$1").replace('\n', ' ');
     return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT) + "...";
   }
 

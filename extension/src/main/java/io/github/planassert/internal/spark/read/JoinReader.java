@@ -1,7 +1,7 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.Join.Decider;
 import io.github.planassert.plan.JoinHint;

@@ -1,7 +1,7 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Column;
 import io.github.planassert.plan.Key;
 import io.github.planassert.plan.Source;
@@ -25,6 +25,8 @@ final class Lineage {
 
   private record Computed(SparkObject expression, Lineage scope) implements Binding {}
 
+  private record Generated() implements Binding {}
+
   private final Map<Long, Binding> bindings = new HashMap<>();
 
   void addScan(SparkObject scan, Source source) {
@@ -36,6 +38,9 @@ final class Lineage {
   void addAliases(List<SparkObject> expressions) {
     for (SparkObject expression : expressions) {
       if (expression.is("Alias")) {
+        // Spark can give an alias the id of its own input. Binding inputs first rules out cycles.
+        Expressions.references(expression)
+            .forEach(input -> bindings.putIfAbsent(input.id(), new Generated()));
         bindings.putIfAbsent(Trees.id(expression), new Computed(expression.get("child"), this));
       }
     }

@@ -1,6 +1,6 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.plan.Node;
 import java.util.HashMap;
 import java.util.List;

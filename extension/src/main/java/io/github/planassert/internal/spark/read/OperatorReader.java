@@ -1,8 +1,8 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Operator.Kind;

@@ -2,8 +2,8 @@ package io.github.planassert.internal.spark.read;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.internal.spark.sizes.SizeRules;
@@ -25,6 +25,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
@@ -34,7 +35,10 @@ public final class PlanReader {
   private static final Map<Plan, List<WrittenQuery.Mention>> MENTIONS =
       Collections.synchronizedMap(new WeakHashMap<>());
 
+  private static final String RESULT_SIZE = "spark.driver.maxResultSize";
+
   private final SparkSession session;
+  private final SQLConf conf = new SQLConf();
   private final PlannerSettings settings;
   private final Surroundings surroundings;
 
@@ -45,7 +49,8 @@ public final class PlanReader {
    */
   public PlanReader(SparkSession session, Map<String, String> settings, Surroundings surroundings) {
     this.session = session;
-    this.settings = plannerSettings(settings);
+    settings.forEach((key, value) -> conf.settings().put(key, value));
+    this.settings = plannerSettings(conf);
     this.surroundings = surroundings;
   }
 
@@ -69,8 +74,7 @@ public final class PlanReader {
                   session,
                   executions.stream().map(execution -> execution.get("analyzed")).toList(),
                   surroundings.producers());
-          Supplier<TreeReader> readers =
-              () -> new TreeReader(query, settings, surroundings.cachesFilled());
+          Supplier<TreeReader> readers = () -> new TreeReader(query, settings, conf, surroundings);
           BiFunction<TreeReader, Plan.Phase, Node> root =
               (walker, wanted) ->
                   combine.apply(
@@ -90,7 +94,8 @@ public final class PlanReader {
               new Plan(
                   tree,
                   phase,
-                  query.toModel(Sessions.caches(session).size(), declaredTables(query)),
+                  query.toModel(
+                      Sessions.caches(session).size(), declaredTables(query), actualTables()),
                   settings,
                   List.copyOf(blindSpots));
           MENTIONS.put(plan, query.mentions());
@@ -107,12 +112,22 @@ public final class PlanReader {
   }
 
   private List<String> declaredTables(WrittenQuery query) {
-    Stream<String> annotated = SizeRules.declaredIn(session).stream().map(DeclaredSize::table);
+    Stream<String> annotated =
+        SizeRules.declaredIn(session).stream()
+            .filter(size -> !size.isActual())
+            .map(DeclaredSize::table);
     Stream<String> assumed =
         query.mentions().stream()
             .flatMap(mention -> Mark.on(mention.leaf()).stream())
             .map(Mark::table);
     return Stream.concat(annotated, assumed).distinct().toList();
+  }
+
+  private List<String> actualTables() {
+    return SizeRules.declaredIn(session).stream()
+        .filter(DeclaredSize::isActual)
+        .map(DeclaredSize::table)
+        .toList();
   }
 
   private static long countJoins(Node node) {
@@ -123,9 +138,7 @@ public final class PlanReader {
         + node.children().stream().mapToLong(PlanReader::countJoins).sum();
   }
 
-  private static PlannerSettings plannerSettings(Map<String, String> set) {
-    SQLConf conf = new SQLConf();
-    set.forEach((key, value) -> conf.settings().put(key, value));
+  private static PlannerSettings plannerSettings(SQLConf conf) {
     Set<Feature> enabled =
         Arrays.stream(Feature.values())
             .filter(feature -> Boolean.parseBoolean(conf.getConfString(feature.key()).strip()))
@@ -141,6 +154,13 @@ public final class PlanReader {
             .probe("maxBroadcastTableSizeInBytes")
             .map(bytes -> bytes.as(Long.class))
             .orElse(8L << 30);
-    return new PlannerSettings(threshold, adaptiveThreshold, limit, enabled);
+    // The driver collects a broadcast as it does any result.
+    long mostResult =
+        new SparkConf(false).getSizeAsBytes(RESULT_SIZE, conf.getConfString(RESULT_SIZE, "1g"));
+    return new PlannerSettings(
+        threshold,
+        adaptiveThreshold,
+        mostResult > 0 ? Math.min(limit, mostResult) : limit,
+        enabled);
   }
 }

@@ -1,15 +1,17 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.PlannerSettings.Feature;
 import io.github.planassert.plan.Scan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refusal why the source takes no filter on a data column, or null if it does
  * @param read the schema that is taken from the data
+ * @param dropped what makes the format drop a filter that Spark offered it, by column
  */
 record Pushdown(
     String format,
@@ -26,7 +29,20 @@ record Pushdown(
     List<Term> pushed,
     List<Term> partition,
     StructType read,
-    Scan.Layout layout) {
+    Scan.Layout layout,
+    Map<String, String> dropped) {
+  /** For a source that applies every filter that it takes. */
+  Pushdown(
+      String format,
+      boolean readable,
+      @Nullable String refusal,
+      List<Term> pushed,
+      List<Term> partition,
+      StructType read,
+      Scan.Layout layout) {
+    this(format, readable, refusal, pushed, partition, read, layout, Map.of());
+  }
+
   private static final Map<String, Feature> SWITCHES =
       Map.of(
           "parquet",
@@ -67,9 +83,9 @@ record Pushdown(
     }
   }
 
-  static Pushdown of(SparkObject scan, PlannerSettings settings) {
+  static Pushdown of(SparkObject scan, PlannerSettings settings, SQLConf conf) {
     if (scan.is("FileSourceScanLike")) {
-      return ofFiles(scan, settings);
+      return ofFiles(scan, settings, conf);
     }
     if (scan.is("RowDataSourceScanExec")) {
       return ofRows(scan);
@@ -87,7 +103,7 @@ record Pushdown(
           new Scan.Layout(partitions, List.of(), 0, false));
     }
     return scan.is("DataSourceV2ScanExecBase")
-        ? ConnectorPushdown.of(scan, settings)
+        ? ConnectorPushdown.of(scan, settings, conf)
         : inMemory(schemaOf(scan));
   }
 
@@ -128,7 +144,7 @@ record Pushdown(
     return scan.get("schema").as(StructType.class);
   }
 
-  private static Pushdown ofFiles(SparkObject scan, PlannerSettings settings) {
+  private static Pushdown ofFiles(SparkObject scan, PlannerSettings settings, SQLConf conf) {
     SparkObject relation = scan.get("relation");
     SparkObject fileFormat = relation.get("fileFormat");
     String format =
@@ -138,7 +154,7 @@ record Pushdown(
             .orElse(fileFormat.type())
             .toLowerCase(Locale.ROOT);
     String refusal = refusalOf(format, settings);
-    List<Term> pushed = new ArrayList<>();
+    List<SparkObject> offered = new ArrayList<>();
     List<SparkObject> filters = scan.list("dataFilters");
     if (refusal == null && !filters.isEmpty()) {
       boolean nested =
@@ -148,10 +164,18 @@ record Pushdown(
       for (SparkObject filter : filters) {
         SparkObject.module("execution.datasources.DataSourceStrategy")
             .find("translateFilter", withSubqueriesAsValues(filter), nested)
-            .map(Term::ofSourceFilter)
-            .ifPresent(pushed::add);
+            .ifPresent(offered::add);
       }
     }
+    // Delta also skips files by the statistics in its log, which cover more types than Parquet's.
+    String reader = relation.get("location").is("TahoeFileIndex") ? "delta" : format;
+    StructType read = scan.get("requiredSchema").as(StructType.class);
+    List<Term> pushed = sourceTerms(FormatFilters.taken(reader, offered, read, conf));
+    Map<String, String> dropped = new HashMap<>();
+    sourceTerms(offered).stream()
+        .filter(term -> !pushed.contains(term))
+        .flatMap(term -> term.columns().stream())
+        .forEach(column -> dropped.put(column, FormatFilters.culprit(reader, column, read, conf)));
     Optional<SparkObject> buckets = relation.find("bucketSpec");
     Scan.Layout layout =
         new Scan.Layout(
@@ -160,13 +184,14 @@ record Pushdown(
             buckets.map(spec -> (int) spec.number("numBuckets")).orElse(0),
             scan.flag("bucketedScan"));
     return new Pushdown(
-        relation.get("location").is("TahoeFileIndex") ? "delta" : format,
-        true,
+        reader,
+        refusal != null || SWITCHES.containsKey(format) || offered.isEmpty(),
         refusal,
         pushed,
         staticTerms(scan.list("partitionFilters")),
-        scan.get("requiredSchema").as(StructType.class),
-        layout);
+        read,
+        layout,
+        dropped);
   }
 
   /** Spark 4 pushes a comparison with a scalar subquery once that has run. */

@@ -2,9 +2,11 @@ package io.github.planassert.internal.spark.read;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.DeltaLake;
 import io.github.planassert.internal.spark.sizes.FileSizes;
+import io.github.planassert.plan.BlockedFilter;
 import io.github.planassert.plan.Filter;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Origin;
@@ -17,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -27,7 +30,17 @@ final class ScanReader {
   private final WrittenQuery query;
   private final PlannerSettings settings;
 
-  ScanReader(WrittenQuery query, PlannerSettings settings) {
+  private final SQLConf conf;
+
+  private final List<SparkObject> fileConditions;
+
+  ScanReader(
+      WrittenQuery query,
+      PlannerSettings settings,
+      SQLConf conf,
+      List<SparkObject> fileConditions) {
+    this.fileConditions = fileConditions;
+    this.conf = conf;
     this.query = query;
     this.settings = settings;
   }
@@ -47,7 +60,7 @@ final class ScanReader {
     WrittenQuery.Mention first = mentions.get(0);
     Origin origin =
         new Origin(mentions.stream().map(mention -> mention.source().id()).collect(toSet()));
-    Pushdown pushdown = Pushdown.of(scan, settings);
+    Pushdown pushdown = Pushdown.of(scan, settings, conf);
     Size size =
         query
             .producerOf(leaf)
@@ -80,10 +93,19 @@ final class ScanReader {
       // The optimizer evaluates projections into rows in memory.
       all.addAll(read);
     }
+    // Spark reads a VARIANT as a struct of the parts that the query uses.
+    read.replaceAll(
+        path ->
+            all.contains(path)
+                ? path
+                : all.stream()
+                    .filter(column -> path.startsWith(column + "."))
+                    .findFirst()
+                    .orElse(path));
     // What is not in the table is metadata, such as a file name or a row position.
     read.retainAll(all);
     read.removeAll(ConnectorPushdown.constantColumns(scan, pushdown.layout()));
-    return new Scan.Columns(List.copyOf(all), read);
+    return new Scan.Columns(List.copyOf(all), read.stream().distinct().toList());
   }
 
   private Scan.Filters filters(
@@ -110,8 +132,16 @@ final class ScanReader {
                             abandoned.addAll(
                                 Pushdown.Term.ofExpression(term.get("pruningKey")).columns())));
     abandoned.removeAll(dynamic);
+    boolean picked = DeltaLake.readsPickedFiles(scan);
+    List<Pushdown.Term> partition =
+        Stream.concat(
+                pushdown.partition().stream(),
+                Pushdown.staticTerms(picked ? fileConditions : List.of()).stream()
+                    .filter(
+                        term -> pushdown.layout().partitionColumns().containsAll(term.columns())))
+            .toList();
     Set<String> reached =
-        Stream.concat(pushdown.pushed().stream(), pushdown.partition().stream())
+        Stream.concat(pushdown.pushed().stream(), partition.stream())
             .filter(term -> !term.notNull())
             .flatMap(term -> term.columns().stream())
             .collect(toSet());
@@ -119,10 +149,33 @@ final class ScanReader {
         pushdown.readable(),
         pushdown.refusal(),
         classify(pushdown.pushed(), origin),
-        classify(pushdown.partition(), origin),
-        PendingFilter.on(scan, pending, reached::contains),
+        partition.stream().map(term -> new Filter(term.columns(), term.notNull())).toList(),
+        PendingFilter.on(scan, pending, reached::contains).stream()
+            // Delta numbers the rows of those files itself, after it has picked them by these
+            // filters.
+            .filter(
+                filter ->
+                    !picked
+                        || filter.cause() != BlockedFilter.Cause.RANDOM
+                        || !filter.culprit().matches("input_file_name|monotonically_increasing_id"))
+            .map(filter -> blameFormat(filter, pushdown))
+            .toList(),
         dynamic.stream().distinct().toList(),
         abandoned);
+  }
+
+  private static BlockedFilter blameFormat(BlockedFilter filter, Pushdown pushdown) {
+    return filter.columns().stream()
+        .filter(
+            column ->
+                filter.cause() == BlockedFilter.Cause.SOURCE
+                    && pushdown.dropped().containsKey(column))
+        .findFirst()
+        .map(pushdown.dropped()::get)
+        .map(
+            why ->
+                new BlockedFilter(filter.text(), filter.columns(), BlockedFilter.Cause.FORMAT, why))
+        .orElse(filter);
   }
 
   private List<Filter> classify(List<Pushdown.Term> terms, Origin origin) {

@@ -1,6 +1,7 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.plan.BlindSpot;
 import java.util.List;
 
@@ -10,9 +11,16 @@ import java.util.List;
  * @param producers executions whose rows it may read as an RDD: the micro-batch behind {@code
  *     foreachBatch}, or the source that a Delta MERGE materializes
  * @param cachesFilled the builders of the caches that it is the first to read
+ * @param fileConditions the terms by which a Delta command picked the files that its queries read
  */
 public record Surroundings(
-    List<SparkObject> producers, List<Object> cachesFilled, List<BlindSpot> blindSpots) {
-  /** For a Dataset that is looked at by itself. */
-  public static final Surroundings NONE = new Surroundings(List.of(), List.of(), List.of());
+    List<SparkObject> producers,
+    List<Object> cachesFilled,
+    List<BlindSpot> blindSpots,
+    List<SparkObject> fileConditions) {
+  /** For a Dataset that is looked at by itself, before it runs. */
+  static Surroundings of(SparkObject query) {
+    return new Surroundings(
+        List.of(), new Caches(Sessions.sessionOf(query)).filledBy(query), List.of(), List.of());
+  }
 }

@@ -2,11 +2,12 @@ package io.github.planassert.internal.spark.read;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.DeltaLake;
 import io.github.planassert.internal.spark.read.WrittenQuery.Mention;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Broadcast;
@@ -35,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Walks one physical plan, through every wrapper that hides nodes from {@code children()}. */
 final class TreeReader {
@@ -62,23 +64,33 @@ final class TreeReader {
     }
   }
 
+  /** The plan behind a reused exchange or a cache, and where its columns come from. */
+  private record Behind(Node node, Lineage lineage) {}
+
+  /**
+   * Past this many mentions of tables, a cache is read once, and not once for each of its aliases.
+   */
+  private static final int MOST_MENTIONS_TOLD_APART = 64;
+
   private final WrittenQuery query;
   private final PlannerSettings settings;
 
   private final ScanReader scans;
   private final AtomicInteger nextWorkId = new AtomicInteger();
   private final Set<BlindSpot> blindSpots = new LinkedHashSet<>();
-  private final Set<Integer> scanned = new HashSet<>();
+  private final TinyFixtures tinyFixtures = new TinyFixtures();
+  private final IdentityHashMap<Object, Behind> cachesRead = new IdentityHashMap<>();
   private final Deque<SparkObject> ancestors = new ArrayDeque<>();
   private final Set<Object> cachesToFill = Collections.newSetFromMap(new IdentityHashMap<>());
   private boolean behindCache;
 
-  TreeReader(WrittenQuery query, PlannerSettings settings, List<Object> cachesToFill) {
-    this.cachesToFill.addAll(cachesToFill);
+  TreeReader(
+      WrittenQuery query, PlannerSettings settings, SQLConf conf, Surroundings surroundings) {
+    this.cachesToFill.addAll(surroundings.cachesFilled());
     this.query = query;
     this.settings = settings;
 
-    this.scans = new ScanReader(query, settings);
+    this.scans = new ScanReader(query, settings, conf, surroundings.fileConditions());
   }
 
   Node read(SparkObject executedPlan, Plan.Phase phase) {
@@ -90,8 +102,7 @@ final class TreeReader {
 
   /** What the plans read so far do not show. */
   List<BlindSpot> blindSpots() {
-    return Stream.concat(blindSpots.stream(), BlindSpots.ofEmptyFixtures(query, scanned).stream())
-        .toList();
+    return Stream.concat(blindSpots.stream(), tinyFixtures.in(query).stream()).toList();
   }
 
   private Node read(SparkObject node, Place place) {
@@ -105,6 +116,12 @@ final class TreeReader {
     if (below.isEmpty()) {
       return readLeaf(node, place);
     }
+    if (JoinReader.isJoin(node) && DeltaLake.isFileList(beforeStage(below.get(1)))) {
+      return read(below.get(0), place);
+    }
+    if (!behindCache) {
+      KnownOperators.hiddenBy(node).ifPresent(blindSpots::add);
+    }
     List<SparkObject> expressions = node.list("expressions");
     Place inner =
         place.with(
@@ -117,6 +134,12 @@ final class TreeReader {
     children.addAll(readSubqueries(node, place));
     place.lineage().addAliases(expressions);
     return build(node, children, place);
+  }
+
+  private static SparkObject beforeStage(SparkObject node) {
+    return node.is("QueryStageExec")
+        ? node.get("plan")
+        : node.is("InputAdapter") ? beforeStage(node.get("child")) : node;
   }
 
   private Node build(SparkObject node, List<Node> children, Place place) {
@@ -135,7 +158,12 @@ final class TreeReader {
               .workIds()
               .of(node, children, !place.settled() && settings.has(Feature.SUBQUERY_REUSE));
       return new Subquery(
-          OperatorNames.of(node), workId, node.type().contains("Broadcast"), children);
+          OperatorNames.of(node),
+          workId,
+          node.type().contains("Broadcast"),
+          node.list("output").stream()
+              .anyMatch(column -> column.string("name").equals("bloomFilter")),
+          children);
     }
     if (JoinReader.isJoin(node)) {
       return new JoinReader(node, children, place.lineage()).read(settings);
@@ -159,7 +187,12 @@ final class TreeReader {
           place.settled(settled));
     }
     if (wrapper.is("ReusedExchangeExec")) {
-      return borrow(wrapper, wrapper.get("child"), place, place.workIds(), place.phase());
+      return handOn(
+          wrapper,
+          wrapper.get("child"),
+          place,
+          readBehind(
+              wrapper.get("child"), idsOf(wrapper, place), place, place.workIds(), place.phase()));
     }
     if (wrapper.is("CommandResultExec")) {
       return read(wrapper.get("commandPhysicalPlan"), place);
@@ -192,17 +225,25 @@ final class TreeReader {
   }
 
   /** Reads a plan whose rows another node hands on under its own column ids. */
-  private Node borrow(
-      SparkObject user, SparkObject original, Place place, WorkIds workIds, Plan.Phase phase) {
-    Set<Long> knownAs = new HashSet<>(Trees.outputIds(user));
-    knownAs.addAll(place.knownAs());
+  private Behind readBehind(
+      SparkObject original, Set<Long> knownAs, Place place, WorkIds workIds, Plan.Phase phase) {
     Lineage lineage = new Lineage();
-    Node node =
+    return new Behind(
         read(
             original,
-            new Place(lineage, workIds, List.of(), knownAs, true, place.settled(), phase));
-    place.lineage().addBorrowed(user.list("output"), original.list("output"), lineage);
-    return node;
+            new Place(lineage, workIds, List.of(), knownAs, true, place.settled(), phase)),
+        lineage);
+  }
+
+  private static Node handOn(SparkObject user, SparkObject original, Place place, Behind behind) {
+    place.lineage().addBorrowed(user.list("output"), original.list("output"), behind.lineage());
+    return behind.node();
+  }
+
+  private static Set<Long> idsOf(SparkObject user, Place place) {
+    Set<Long> knownAs = new HashSet<>(Trees.outputIds(user));
+    knownAs.addAll(place.knownAs());
+    return knownAs;
   }
 
   private Node readCache(SparkObject scan, Place place) {
@@ -211,13 +252,19 @@ final class TreeReader {
     boolean fills = cachesToFill.remove(builder.value());
     boolean outer = behindCache;
     behindCache = !fills;
-    Node cached =
-        borrow(
-            relation,
-            relation.get("cachedPlan"),
-            place.settled(false),
-            new WorkIds(nextWorkId),
-            fills ? place.phase() : Plan.Phase.INITIAL);
+    boolean once = query.mentions().size() > MOST_MENTIONS_TOLD_APART;
+    Behind behind = once && !fills ? cachesRead.get(builder.value()) : null;
+    if (behind == null) {
+      behind =
+          readBehind(
+              relation.get("cachedPlan"),
+              once ? Set.of() : idsOf(relation, place),
+              place.settled(false),
+              new WorkIds(nextWorkId),
+              fills ? place.phase() : Plan.Phase.INITIAL);
+      cachesRead.put(builder.value(), behind);
+    }
+    Node cached = handOn(relation, relation.get("cachedPlan"), place, behind);
     behindCache = outer;
     // The statistics that the query was planned with: the cache may have filled since.
     SparkObject planned = logicalLeaf(scan).orElse(relation);
@@ -236,7 +283,7 @@ final class TreeReader {
             .map(table -> Tables.ofNameOrPath(table.toString().replace("`", "")).name())
             .orElseGet(() -> String.join("+", cached.tables()));
     List<Origin> origins =
-        cached.inputs().stream().flatMap(input -> input.origins().stream()).toList();
+        cached.inputs().stream().flatMap(input -> input.origins().stream()).distinct().toList();
     return new CacheRead(
         OperatorNames.of(scan),
         name,
@@ -273,7 +320,7 @@ final class TreeReader {
       }
       return operator;
     }
-    mentions.forEach(mention -> scanned.add(mention.source().id()));
+    tinyFixtures.saw(node, mentions);
     place.lineage().addScan(node, mentions.get(0).source());
     return scans.read(node, leaf, mentions, place.filters(), subqueries);
   }

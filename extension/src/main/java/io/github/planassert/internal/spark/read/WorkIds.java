@@ -2,7 +2,7 @@ package io.github.planassert.internal.spark.read;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Scan;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.github.planassert.internal.spark.read;
 
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Table;
 import java.net.URI;
 import java.util.List;

@@ -3,10 +3,10 @@ package io.github.planassert.internal.spark.read;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Hint;
 import io.github.planassert.plan.JoinHint;
 import io.github.planassert.plan.Source;
@@ -82,7 +82,6 @@ final class WrittenHints {
                           null));
                 }
               });
-      UnknownHints.nameOn(node).ifPresent(this::addIfUnknown);
     }
     // Every node remembers the SQL that it was parsed from, which still has the dropped hints.
     node.get("origin")
@@ -138,7 +137,7 @@ final class WrittenHints {
     }
   }
 
-  private void addIfUnknown(String name) {
+  void addIfUnknown(String name) {
     String upperCase = name.toUpperCase(Locale.ROOT);
     if (!JOIN_HINTS.containsKey(upperCase) && !PARTITIONING_HINTS.contains(upperCase)) {
       hints.add(new Hint(upperCase, null, Set.of(), null));

@@ -2,9 +2,11 @@ package io.github.planassert.internal.spark.read;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.bridge.UnknownHints;
+import io.github.planassert.internal.spark.formats.DeltaLake;
 import io.github.planassert.internal.spark.read.Expressions.Reference;
 import io.github.planassert.plan.Origin;
 import io.github.planassert.plan.Query;
@@ -73,13 +75,14 @@ final class WrittenQuery {
     notNullChecks.forEach(check -> traceNotNull(check, new HashSet<>()));
   }
 
-  Query toModel(int caches, List<String> declaredTables) {
+  Query toModel(int caches, List<String> declaredTables, List<String> actualTables) {
     return new Query(
         mentions.stream().map(Mention::source).toList(),
         hints.all(),
         joins,
         caches,
-        declaredTables);
+        declaredTables,
+        actualTables);
   }
 
   List<Mention> mentions() {
@@ -186,13 +189,14 @@ final class WrittenQuery {
   private void visit(SparkObject node, @Nullable Path above, Set<Long> copyIds) {
     Path path = new Path(node, occurrences++, above);
     int firstMention = mentions.size();
+    UnknownHints.namesOn(node).forEach(hints::addIfUnknown);
     if (node.is("WithCTE")) {
       node.list("cteDefs").forEach(cte -> ctes.put(cte.number("id"), cte.get("child")));
       visit(node.get("plan"), path, copyIds);
     } else if (node.is("CTERelationRef")) {
       visitCte(node, path, copyIds);
     } else if (node.is("LeafNode")) {
-      if (!node.isAny("OneRowRelation", "UnionLoopRef", "Command")) {
+      if (!node.isAny("OneRowRelation", "UnionLoopRef", "Command") && !DeltaLake.isFileList(node)) {
         addMention(path, copyIds);
       }
     } else {

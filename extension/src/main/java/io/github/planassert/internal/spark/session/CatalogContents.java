@@ -1,7 +1,7 @@
 package io.github.planassert.internal.spark.session;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;

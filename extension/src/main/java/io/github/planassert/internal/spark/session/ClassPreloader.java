@@ -3,7 +3,7 @@ package io.github.planassert.internal.spark.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

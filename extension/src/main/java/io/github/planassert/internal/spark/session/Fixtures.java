@@ -3,11 +3,11 @@ package io.github.planassert.internal.spark.session;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Table;

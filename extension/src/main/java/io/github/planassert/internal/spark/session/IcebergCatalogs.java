@@ -1,6 +1,6 @@
 package io.github.planassert.internal.spark.session;
 
-import io.github.planassert.internal.spark.Sessions;
+import io.github.planassert.internal.spark.bridge.Sessions;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package io.github.planassert.internal.spark.session;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.SparkVersion;
-import io.github.planassert.internal.spark.read.UnknownHints;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkVersion;
+import io.github.planassert.internal.spark.bridge.UnknownHints;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import java.util.ArrayList;

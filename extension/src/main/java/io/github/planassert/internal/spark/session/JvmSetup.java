@@ -3,8 +3,8 @@ package io.github.planassert.internal.spark.session;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.SparkVersion;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkVersion;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.github.planassert.internal.spark.session;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.List;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;

@@ -3,10 +3,10 @@ package io.github.planassert.internal.spark.session;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Table;
@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 
 /** Refuses a query that was planned without the running test's sizes and settings. */
@@ -34,7 +35,9 @@ public final class RightSession {
   }
 
   /** For a Dataset, whose query is about to be planned anew. */
-  public static void requireToPlan(SparkObject query) {
+  public static void requireToPlan(Dataset<?> dataset) {
+    Sessions.requireClassic(dataset);
+    SparkObject query = Sessions.execution(dataset);
     requireRunning(Sessions.sessionOf(query));
     Scope.ofRunningTest().ifPresent(test -> test.require(query, false));
   }

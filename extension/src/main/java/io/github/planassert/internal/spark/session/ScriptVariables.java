@@ -2,8 +2,8 @@ package io.github.planassert.internal.spark.session;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package io.github.planassert.internal.spark.session;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.github.planassert.internal.spark.session;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;

@@ -2,8 +2,8 @@ package io.github.planassert.internal.spark.session;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;

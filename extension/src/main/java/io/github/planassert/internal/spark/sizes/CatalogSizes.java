@@ -1,8 +1,8 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.sizes.DeclaredSize.ColumnStatistics;
 import java.math.BigInteger;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +18,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record DeclaredSize(
     String table, long bytes, @Nullable Long rows, Map<String, ColumnStatistics> columns) {
+  /** The name that stands for every table. */
+  public static final String ALL = "*";
+
+  /** Says that the table's data is the real thing, so that it keeps its own size. */
+  public static DeclaredSize actual(String table) {
+    return new DeclaredSize(table, -1, null, Map.of());
+  }
+
+  public boolean isActual() {
+    return bytes < 0;
+  }
+
   /** What is known of one column; any part may be missing. */
   public record ColumnStatistics(
       @Nullable Long distinct,

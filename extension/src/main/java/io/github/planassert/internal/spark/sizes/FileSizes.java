@@ -1,6 +1,6 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.List;
 
 /** Adds up the files of a table. */

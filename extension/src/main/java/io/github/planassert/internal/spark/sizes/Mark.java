@@ -1,7 +1,7 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

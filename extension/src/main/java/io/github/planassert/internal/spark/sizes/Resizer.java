@@ -1,10 +1,10 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.Scala;
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Scala;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;

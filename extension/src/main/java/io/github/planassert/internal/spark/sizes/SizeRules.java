@@ -1,9 +1,9 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,9 +140,10 @@ public final class SizeRules {
             sizes.stream()
                 .filter(
                     size ->
-                        table.hasName(size.table(), caseSensitive)
-                            || table.hasPath(size.table(), caseSensitive))
-                .findFirst());
+                        size.table().equals(DeclaredSize.ALL)
+                            || table.isCalled(size.table(), caseSensitive))
+                .findFirst()
+                .filter(size -> !size.isActual()));
   }
 
   private void claim(DeclaredSize size, Table table) {

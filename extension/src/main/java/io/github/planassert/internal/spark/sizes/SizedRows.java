@@ -1,9 +1,9 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.Sessions;
-import io.github.planassert.internal.spark.SparkObject;
-import io.github.planassert.internal.spark.Tables;
-import io.github.planassert.internal.spark.Trees;
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.PlannerSettings;
 import java.util.Map;
 import org.apache.spark.rdd.RDD;

@@ -2,7 +2,7 @@ package io.github.planassert.internal.spark.sizes;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.planassert.internal.spark.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

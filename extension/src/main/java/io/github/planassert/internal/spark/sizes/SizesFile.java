@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.planassert.internal.spark.ByteSizes;
+import io.github.planassert.internal.spark.bridge.ByteSizes;
 import io.github.planassert.internal.spark.sizes.DeclaredSize.ColumnStatistics;
 import java.util.ArrayList;
 import java.util.HashMap;

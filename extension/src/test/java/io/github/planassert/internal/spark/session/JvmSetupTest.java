@@ -3,7 +3,7 @@ package io.github.planassert.internal.spark.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.github.planassert.internal.spark.SparkVersion;
+import io.github.planassert.internal.spark.bridge.SparkVersion;
 import org.junit.jupiter.api.Test;
 
 class JvmSetupTest {

@@ -1,0 +1,157 @@
+package io.github.planassert.internal.check;
+
+import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
+import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.diagnosis.Finding;
+import io.github.planassert.internal.diagnosis.FixtureSizes;
+import io.github.planassert.internal.diagnosis.HintDiagnosis;
+import io.github.planassert.internal.diagnosis.JoinDiagnosis;
+import io.github.planassert.internal.diagnosis.Shapes;
+import io.github.planassert.internal.spark.bridge.ByteSizes;
+import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.JoinSide;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Size;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The checks on what a plan broadcasts. */
+public final class BroadcastChecks {
+  private BroadcastChecks() {}
+
+  public static void broadcasts(Plan plan, Object argument) {
+    TableArgument table = TableArgument.of(plan, argument);
+    String expected = "a broadcast of " + table;
+    List<Join> witnesses = broadcasting(plan, table::liesWithin);
+    if (witnesses.stream().anyMatch(join -> FixtureSizes.inChoiceOf(plan, join).isEmpty())) {
+      return;
+    }
+    Check.of(plan, expected).unless(doubt(plan, table));
+    // For each read of the table, the first join that has all of it on one side.
+    List<Shapes.Place> nearest =
+        table.inputs().stream()
+            .flatMap(
+                input ->
+                    Shapes.joinsAbove(plan, input).stream()
+                        .filter(place -> table.liesWithin(place.join().side(place.side()).node()))
+                        .limit(1))
+            .toList();
+    Explanation why =
+        Explanation.ofEach(
+            nearest,
+            place -> new JoinDiagnosis(plan, place.join()).whyNotBroadcast(List.of(place.side())));
+    throw Unmet.of(
+        plan,
+        expected,
+        "the plan has none",
+        nearest.stream().map(Shapes.Place::join).toList(),
+        why.or(AbsenceDiagnosis.whyHidden(plan))
+            .or(Explanation.because(table + " is not a side of any join")));
+  }
+
+  public static void doesNotBroadcast(Plan plan, Object argument) {
+    TableArgument table = TableArgument.of(plan, argument);
+    String expected = "no broadcast of " + table;
+    Check.of(plan, expected)
+        .unless(doubt(plan, table))
+        .decide(
+            () -> {
+              List<Join> offenders = broadcasting(plan, table::feeds);
+              if (!offenders.isEmpty()) {
+                throw Unmet.of(
+                    plan,
+                    expected,
+                    "the plan broadcasts "
+                        + Words.list(
+                            offenders.stream()
+                                .map(join -> join.broadcastSide().orElseThrow().name())
+                                .distinct()
+                                .toList()),
+                    offenders,
+                    Explanation.ofEach(
+                        offenders, join -> new JoinDiagnosis(plan, join).whyBroadcast()));
+              }
+            });
+  }
+
+  public static void hasNoneLargerThan(Plan plan, String size) {
+    long limit = ByteSizes.parse(size, "hasNoBroadcastLargerThan");
+    String expected = "no broadcast larger than " + Size.format(limit);
+    Check.of(plan, expected)
+        .unless(FixtureSizes.inAnyChoice(plan))
+        .unless(
+            plan.joins().stream()
+                .flatMap(join -> FixtureSizes.inAmountBroadcastBy(plan, join).stream())
+                .findFirst())
+        .decide(
+            () -> {
+              List<Join> offenders =
+                  plan.joins().stream()
+                      .filter(
+                          join ->
+                              join.broadcastSide()
+                                  .filter(side -> !side.size().isAtMost(limit))
+                                  .isPresent())
+                      .toList();
+              if (!offenders.isEmpty()) {
+                throw Unmet.of(
+                    plan,
+                    expected,
+                    "the plan broadcasts "
+                        + Words.list(
+                            offenders.stream()
+                                .map(join -> join.broadcastSide().orElseThrow())
+                                .map(side -> side.name() + " at " + side.size())
+                                .toList(),
+                            4),
+                    offenders,
+                    Explanation.ofEach(
+                        offenders, join -> new JoinDiagnosis(plan, join).whyBroadcast()));
+              }
+            });
+  }
+
+  public static void honorsAllHints(Plan plan) {
+    String expected = "Spark to follow every hint";
+    Check.of(plan, expected)
+        .counting()
+        .decide(
+            () -> {
+              List<Finding> ignored = HintDiagnosis.ignored(plan);
+              if (!ignored.isEmpty()) {
+                throw Unmet.of(
+                    plan,
+                    expected,
+                    "it ignores " + Words.list(ignored.stream().map(Finding::subject).toList()),
+                    ignored.stream().map(Finding::node).toList(),
+                    Explanation.ofEach(ignored, finding -> finding.explanation().get()));
+              }
+            });
+  }
+
+  /** Whether what is broadcast, or how large it is, rests on a fixture. */
+  static Optional<FixtureSizes.Doubt> doubtAboutSizes(Plan plan) {
+    return FixtureSizes.inAnyChoice(plan)
+        .or(
+            () ->
+                plan.joins().stream()
+                    .flatMap(join -> FixtureSizes.inBuiltSize(plan, join).stream())
+                    .findFirst());
+  }
+
+  private static List<Join> broadcasting(Plan plan, Predicate<Node> side) {
+    return plan.nodes(Join.class).stream()
+        .filter(join -> join.broadcastSide().map(JoinSide::node).filter(side).isPresent())
+        .toList();
+  }
+
+  private static Optional<FixtureSizes.Doubt> doubt(Plan plan, TableArgument table) {
+    return table.inputs().stream()
+        .flatMap(input -> Shapes.joinsAbove(plan, input).stream())
+        .flatMap(place -> FixtureSizes.inBroadcastOf(plan, place.join(), place.side()).stream())
+        .findFirst();
+  }
+}

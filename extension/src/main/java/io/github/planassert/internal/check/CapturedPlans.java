@@ -1,0 +1,193 @@
+package io.github.planassert.internal.check;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.spark.capture.Action;
+import io.github.planassert.internal.spark.capture.Capture;
+import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Input;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Source;
+import io.github.planassert.plan.Table;
+import io.github.planassert.plan.Write;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The plans of a block, or a selection of them. As a list, it says "cannot tell" if some are
+ * hidden.
+ */
+public final class CapturedPlans extends AbstractList<Plan> {
+  private static final int MOST_LISTED = 20;
+  private static final String AS_LIST = "the plans to meet the condition";
+
+  private final List<Action> actions;
+  private final Plan.Phase phase;
+
+  /** Work without a plan that could belong to this selection. */
+  private final @Nullable BlindSpot hidden;
+
+  private CapturedPlans(List<Action> actions, Plan.Phase phase, @Nullable BlindSpot hidden) {
+    this.actions = actions;
+    this.phase = phase;
+    this.hidden = hidden;
+  }
+
+  /** Fails if the capture is empty or has gaps. */
+  public static CapturedPlans of(Capture capture) {
+    String expected = "the plans of the block's queries";
+    BlindSpot gap =
+        capture.lost() != null
+            ? capture.lost()
+            : capture.actions().isEmpty() ? capture.hidden() : null;
+    if (gap != null) {
+      throw Check.cannotTell(expected, gap, "");
+    }
+    if (capture.actions().isEmpty()) {
+      throw Unmet.of(
+          expected,
+          "the block ran no query",
+          "",
+          Explanation.of(
+              "Datasets are lazy, and DDL, schema inference and work in another test's session are left out",
+              "an action or a write inside the block, or assertThatPlan for a Dataset"));
+    }
+    return new CapturedPlans(capture.actions(), Plan.Phase.INITIAL, capture.hidden());
+  }
+
+  @Override
+  public Plan get(int index) {
+    requireAll(AS_LIST);
+    return actions.get(index).plan(phase);
+  }
+
+  @Override
+  public int size() {
+    requireAll(AS_LIST);
+    return actions.size();
+  }
+
+  public List<Plan> plans() {
+    return actions.stream().map(action -> action.plan(phase)).toList();
+  }
+
+  /** The plans, for a check that depends on there being no others. */
+  public List<Plan> all(String expected) {
+    requireAll(expected);
+    return plans();
+  }
+
+  private void requireAll(String expected) {
+    if (hidden != null) {
+      throw Check.cannotTell(expected, hidden, listing());
+    }
+  }
+
+  public CapturedPlans ended() {
+    return new CapturedPlans(actions, Plan.Phase.FINAL, hidden);
+  }
+
+  public CapturedPlans reading(Object table) {
+    if (table instanceof String name) {
+      requireOneTable(name, plan -> plan.query().sources().stream().map(Source::table));
+    }
+    return select(
+        "that reads " + (table instanceof String ? table : "the Dataset"),
+        plan -> TableArgument.find(plan, table).isMentioned(),
+        hidden);
+  }
+
+  public CapturedPlans writingTo(String table) {
+    Function<Plan, Stream<Table>> targets =
+        plan -> plan.nodes(Write.class).stream().map(Write::target);
+    requireOneTable(table, targets);
+    return select(
+        "that writes to " + table,
+        plan ->
+            targets
+                .apply(plan)
+                .anyMatch(target -> target.isCalled(table, plan.settings().caseSensitive())),
+        null);
+  }
+
+  public CapturedPlans withJoins() {
+    // A plan with a blind spot may hide a join, and must not slip out of the selection.
+    return select(
+        "with a join", plan -> !plan.joins().isEmpty() || !plan.blindSpots().isEmpty(), hidden);
+  }
+
+  public CapturedPlans matching(Predicate<? super Plan> wanted) {
+    return select("that matches the predicate", wanted, hidden);
+  }
+
+  public Unmet unmet(String expected, String found) {
+    return Unmet.of(
+        expected,
+        found,
+        listing(),
+        Explanation.of(
+            "each action, write or micro-batch of the block is one plan",
+            "narrowing with reading(table), writingTo(table) or withJoins(), by the names above"));
+  }
+
+  private CapturedPlans select(
+      String description, Predicate<? super Plan> wanted, @Nullable BlindSpot stillHidden) {
+    List<Action> kept = actions.stream().filter(action -> wanted.test(action.plan(phase))).toList();
+    if (kept.isEmpty()) {
+      throw unmet("a plan " + description, "there is none");
+    }
+    return new CapturedPlans(kept, phase, stillHidden);
+  }
+
+  private void requireOneTable(String name, Function<Plan, Stream<Table>> tables) {
+    TableArgument.requireOneTable(
+        name,
+        plans().stream()
+            .flatMap(
+                plan ->
+                    tables
+                        .apply(plan)
+                        .filter(table -> table.isCalled(name, plan.settings().caseSensitive())))
+            .toList());
+  }
+
+  private String listing() {
+    List<String> lines =
+        IntStream.range(0, Math.min(MOST_LISTED, actions.size()))
+            .mapToObj(
+                i -> "  " + i + ": " + Words.oneLine(summary(actions.get(i).plan(phase)), 200))
+            .toList();
+    return String.join("\n", lines)
+        + (actions.size() > MOST_LISTED
+            ? "\n  ... " + (actions.size() - MOST_LISTED) + " more"
+            : "");
+  }
+
+  public static String summary(Plan plan) {
+    String writes =
+        plan.nodes(Write.class).stream()
+            .map(write -> "writes " + write.target().name() + ", ")
+            .collect(joining());
+    List<String> tables = plan.nodes(Input.class).stream().map(Input::name).distinct().toList();
+    return writes
+        + "reads "
+        + (tables.isEmpty() ? "no table" : Words.list(tables, 6))
+        + " ("
+        + Words.count(plan.joins().size(), "join")
+        + ", "
+        + Words.count(plan.shuffles().size(), "shuffle")
+        + ")";
+  }
+
+  @Override
+  public String toString() {
+    return listing();
+  }
+}

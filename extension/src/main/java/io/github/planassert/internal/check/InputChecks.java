@@ -1,0 +1,96 @@
+package io.github.planassert.internal.check;
+
+import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
+import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.diagnosis.FixtureSizes;
+import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
+import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.CacheRead;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Shared;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The checks on what a plan scans, or reads from a cache. */
+public final class InputChecks {
+  private InputChecks() {}
+
+  public static void readsFromCache(Plan plan) {
+    if (plan.nodes(CacheRead.class).isEmpty()) {
+      throw Unmet.of(
+          plan,
+          "a read from a cache",
+          "the plan has none",
+          plan.scans(),
+          AbsenceDiagnosis.whyNoCache(plan));
+    }
+  }
+
+  public static List<Scan> scansOf(Plan plan, Object argument) {
+    TableArgument table = TableArgument.of(plan, argument);
+    List<Scan> found = plan.nodes(Scan.class).stream().filter(table::isReadBy).toList();
+    if (found.isEmpty()) {
+      throw Unmet.of(
+          plan,
+          "a scan of " + table,
+          "the plan has none",
+          plan.work(CacheRead.class),
+          AbsenceDiagnosis.whyNoScan(plan, table.toString()));
+    }
+    if (table.hasUnreadMention()) {
+      Check.of(plan, "to check every scan of " + table).require();
+    }
+    return found;
+  }
+
+  public static void hasScanCount(Plan plan, @Nullable Object argument, int count) {
+    TableArgument table = argument == null ? null : TableArgument.of(plan, argument);
+    String expected = Words.count(count, "scan") + (table == null ? "" : " of " + table);
+    Check.of(plan, expected).counting().unless(FixtureSizes.inScanCount(plan)).require();
+    List<Scan> found = table == null ? plan.scans() : scansThatRun(plan, table);
+    if (found.size() != count) {
+      Explanation listed =
+          Explanation.because(
+              found.isEmpty()
+                  ? "the plan has no such scan"
+                  : "it scans " + Words.list(found.stream().map(Scan::name).toList()));
+      boolean repeated = found.stream().map(Scan::name).distinct().count() < found.size();
+      throw Unmet.of(
+          plan,
+          expected,
+          "the plan has " + found.size(),
+          found,
+          listed.and(
+              found.size() < count
+                  ? AbsenceDiagnosis.whyFewer(plan)
+                  : repeated ? ShuffleDiagnosis.whyScannedAgain(plan) : Explanation.NONE));
+    }
+  }
+
+  /** A scan that runs once for two aliases counts for each of them. */
+  private static List<Scan> scansThatRun(Plan plan, TableArgument table) {
+    List<Scan> found = new ArrayList<>();
+    collectScans(plan.root(), table, new HashSet<>(), found);
+    return found;
+  }
+
+  private static void collectScans(
+      Node node, TableArgument table, Set<Integer> counted, List<Scan> found) {
+    if (node instanceof Shared shared && counted.contains(shared.workId())) {
+      return;
+    }
+    int before = found.size();
+    if (node instanceof Scan scan && table.isReadBy(scan)) {
+      found.add(scan);
+    }
+    node.children().forEach(child -> collectScans(child, table, counted, found));
+    if (node instanceof Shared shared && found.size() > before) {
+      counted.add(shared.workId());
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.github.planassert.internal.check;
+
+import io.github.planassert.internal.diagnosis.FixtureSizes;
+import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
+import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.Column;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Shared;
+import io.github.planassert.plan.Shuffle;
+import io.github.planassert.plan.Subquery;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The checks on shuffles and their reuse. */
+public final class ShuffleChecks {
+  private ShuffleChecks() {}
+
+  public static void hasShuffles(Plan plan, int least, int most) {
+    String expected =
+        most == 0 ? "no shuffle" : (least == most ? "" : "at most ") + Words.count(most, "shuffle");
+    List<Shuffle> found = plan.shuffles();
+    Check.of(plan, expected)
+        .unless(FixtureSizes.inAmountOfWork(plan))
+        .decide(
+            () -> {
+              if (found.size() > most) {
+                throw Unmet.of(
+                    plan,
+                    expected,
+                    "the plan has " + found.size(),
+                    found,
+                    ShuffleDiagnosis.why(plan, found));
+              }
+            });
+    if (found.size() < least) {
+      throw Unmet.of(
+          plan, expected, "the plan has " + found.size(), found, ShuffleDiagnosis.whyFewer(plan));
+    }
+  }
+
+  public static void shufflesOn(Plan plan, String[] columns) {
+    Unmet.requireArguments("shufflesOn", columns);
+    String expected = "a shuffle on " + String.join(", ", columns);
+    Check.of(plan, expected).provedByOneNode().unless(FixtureSizes.inAnyChoice(plan)).require();
+    Predicate<Shuffle> matches =
+        shuffle -> {
+          List<Column> keys =
+              shuffle.keys().stream().flatMap(key -> key.columns().stream()).toList();
+          return Arrays.stream(columns).allMatch(name -> JoinSelection.hasColumn(plan, keys, name))
+              && keys.stream()
+                  .allMatch(
+                      key ->
+                          Arrays.stream(columns)
+                              .anyMatch(name -> JoinSelection.hasColumn(plan, List.of(key), name)));
+        };
+    if (plan.nodes(Shuffle.class).stream().noneMatch(matches)) {
+      throw Unmet.of(
+          plan,
+          expected,
+          "no shuffle has exactly those keys",
+          plan.shuffles(),
+          ShuffleDiagnosis.why(plan, plan.shuffles())
+              .withoutTries()
+              .or(ShuffleDiagnosis.whyFewer(plan)));
+    }
+  }
+
+  public static void reusesExchange(Plan plan) {
+    String expected = "a reused shuffle or broadcast";
+    Check.of(plan, expected).provedByOneNode().unless(FixtureSizes.inAnyChoice(plan)).require();
+    if (plan.nodes().stream()
+        .noneMatch(node -> plan.isReused(node) && !(node instanceof Subquery))) {
+      throw Unmet.of(
+          plan,
+          expected,
+          "the plan has none",
+          plan.work(Shared.class),
+          ShuffleDiagnosis.whyNoReuse(plan));
+    }
+  }
+}

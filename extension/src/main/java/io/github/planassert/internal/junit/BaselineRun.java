@@ -1,0 +1,152 @@
+package io.github.planassert.internal.junit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.planassert.internal.baseline.BaselineFormat;
+import io.github.planassert.internal.baseline.BaselineName;
+import io.github.planassert.internal.baseline.Step;
+import io.github.planassert.internal.report.Entry;
+import io.github.planassert.internal.report.Entry.Status;
+import io.github.planassert.internal.report.ReportFiles;
+import io.github.planassert.internal.text.TextFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.opentest4j.MultipleFailuresError;
+
+/** The baselines that one execution of the JUnit launcher checks, and their report. */
+final class BaselineRun {
+  private static final Map<RunSettings, BaselineRun> OPEN = new ConcurrentHashMap<>();
+
+  private record Claim(String testId, String path, String text) {}
+
+  private final RunSettings settings;
+  private final Map<String, Claim> claims = new ConcurrentHashMap<>();
+  private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+
+  BaselineRun(RunSettings settings) {
+    this.settings = settings;
+    OPEN.put(settings, this);
+  }
+
+  static BaselineRun of(CurrentTest test) {
+    return requireNonNull(OPEN.get(test.settings()));
+  }
+
+  static void throwTogether(List<AssertionError> missing) {
+    if (!missing.isEmpty()) {
+      throw missing.size() == 1
+          ? missing.get(0)
+          : new MultipleFailuresError(missing.size() + " baselines are missing", missing);
+    }
+  }
+
+  RunSettings settings() {
+    return settings;
+  }
+
+  /** Reserves a file. Letter case does not tell files apart on Windows and macOS. */
+  void claim(BaselineName name, String testId, String text) {
+    Claim claim = new Claim(testId, name.path(), text);
+    Claim first = claims.putIfAbsent(name.path().toLowerCase(Locale.ROOT), claim);
+    if (first != null && !first.equals(claim)) {
+      throw new IllegalStateException(
+          "Two plans claim the baseline "
+              + first.path()
+              + (first.path().equals(claim.path())
+                  ? ""
+                  : ", since " + claim.path() + " differs from it only in letter case")
+              + ". Give each a name of its own: matchesBaseline(\"name\").");
+    }
+  }
+
+  void record(BaselineName name, Entry entry) {
+    entries.put(name.path(), entry);
+  }
+
+  /** The path as messages and the report show it. */
+  String shown(String path) {
+    Path folder = settings.baselineDir();
+    String start =
+        (folder.startsWith(RunSettings.module()) ? RunSettings.module().relativize(folder) : folder)
+            .toString()
+            .replace('\\', '/');
+    return start.isEmpty() ? path : start + "/" + path;
+  }
+
+  /** How a baseline differs from another version of it, which may be missing or unreadable. */
+  Entry since(Path earlier, String path, List<Step> now) {
+    try {
+      return Files.exists(earlier)
+          ? Entry.compared(
+              title(path),
+              shown(path),
+              Status.ACCEPTED,
+              BaselineFormat.parse(TextFiles.read(earlier)),
+              now)
+          : Entry.plain(title(path), shown(path), Status.ADDED, "");
+    } catch (BaselineFormat.Unreadable | IllegalArgumentException e) {
+      return Entry.plain(
+          title(path),
+          shown(path),
+          Status.ACCEPTED,
+          "It replaces a version that cannot be read: " + e.getMessage());
+    }
+  }
+
+  /** Ends the run, and writes the report if any test used a baseline. */
+  void publish() {
+    OPEN.remove(settings);
+    if (entries.isEmpty()) {
+      return;
+    }
+    SortedMap<String, Path> stored = TextFiles.list(settings.baselineDir(), BaselineName.ENDING);
+    ObsoleteBaselines obsolete = new ObsoleteBaselines();
+    List<String> orphans =
+        stored.keySet().stream()
+            .filter(path -> !entries.containsKey(path) && obsolete.hasNoTest(path))
+            .map(this::shown)
+            .toList();
+    List<Entry> unchecked =
+        settings.compareTo().map(base -> changedOnBranch(base, stored)).orElse(List.of());
+    ReportFiles.publish(
+        settings.reportDir(),
+        settings.runId(),
+        settings.acceptCommand(null),
+        new ReportFiles.Fragment(
+            RunSettings.module().toString(), List.copyOf(entries.values()), unchecked, orphans));
+  }
+
+  /** The branch's changes to the baselines whose tests did not run here. */
+  private List<Entry> changedOnBranch(Path base, Map<String, Path> stored) {
+    List<Entry> changed = new ArrayList<>();
+    stored.forEach(
+        (path, file) -> {
+          try {
+            if (!entries.containsKey(path)) {
+              changed.add(
+                  since(
+                      TextFiles.in(base, path), path, BaselineFormat.parse(TextFiles.read(file))));
+            }
+          } catch (BaselineFormat.Unreadable | IllegalArgumentException e) {
+            changed.add(
+                Entry.plain(
+                    title(path), shown(path), Status.INVALID, String.valueOf(e.getMessage())));
+          }
+        });
+    changed.removeIf(entry -> entry.status() == Status.UNCHANGED);
+    TextFiles.list(base, BaselineName.ENDING).keySet().stream()
+        .filter(path -> !stored.containsKey(path))
+        .forEach(path -> changed.add(Entry.plain(title(path), shown(path), Status.REMOVED, "")));
+    return changed;
+  }
+
+  private static String title(String path) {
+    return BaselineName.ofPath(path).map(BaselineName::title).orElse(path);
+  }
+}

@@ -1,0 +1,77 @@
+package io.github.planassert.internal.junit;
+
+import io.github.planassert.SqlFileTest;
+import io.github.planassert.internal.baseline.BaselineName;
+import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+/** Tells from the classes whether a baseline still has a test: a run may have filtered it out. */
+final class ObsoleteBaselines {
+  private final Map<String, Optional<Class<?>>> classes = new HashMap<>();
+  private final Map<Method, Set<String>> sqlFiles = new HashMap<>();
+
+  boolean hasNoTest(String path) {
+    // A name that was cut short cannot be traced back.
+    if (path.matches(".*~\\p{XDigit}{8}(/.*|\\.plan)")) {
+      return false;
+    }
+    BaselineName name = BaselineName.ofPath(path).orElse(null);
+    Class<?> type =
+        name == null
+            ? null
+            : classes.computeIfAbsent(name.className(), ObsoleteBaselines::load).orElse(null);
+    return name == null
+        || type == null
+        || ReflectionSupport.findMethods(
+                type,
+                method -> method.getName().equals(name.method()),
+                HierarchyTraversalMode.TOP_DOWN)
+            .stream()
+            .noneMatch(method -> makes(method, type, name.name()));
+  }
+
+  private boolean makes(Method method, Class<?> type, String name) {
+    return AnnotationSupport.findAnnotation(method, SqlFileTest.class)
+        .map(
+            annotation -> {
+              try {
+                Set<String> files =
+                    sqlFiles.computeIfAbsent(
+                        method, unused -> SqlFileExtension.filesOf(annotation, type).keySet());
+                return files.contains(name)
+                    || files.stream().anyMatch(file -> name.startsWith(file + "."));
+              } catch (IllegalArgumentException folderIsGone) {
+                return false;
+              }
+            })
+        .orElse(true);
+  }
+
+  /** A nested class may be inherited, and then has no binary name under the class that runs it. */
+  private static Optional<Class<?>> load(String name) {
+    int nested = name.lastIndexOf('$');
+    return ReflectionSupport.tryToLoadClass(name)
+        .toOptional()
+        .or(
+            () ->
+                nested < 0
+                    ? Optional.empty()
+                    : load(name.substring(0, nested))
+                        .flatMap(
+                            outer ->
+                                ReflectionSupport.findNestedClasses(
+                                        outer,
+                                        inner ->
+                                            inner
+                                                .getSimpleName()
+                                                .equals(name.substring(nested + 1)))
+                                    .stream()
+                                    .findFirst()));
+  }
+}

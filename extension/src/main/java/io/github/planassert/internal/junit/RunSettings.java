@@ -1,0 +1,89 @@
+package io.github.planassert.internal.junit;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a run: JUnit configuration parameters, or else environment variables. */
+public final class RunSettings {
+  private final Function<String, Optional<String>> parameters;
+
+  public RunSettings(Function<String, Optional<String>> parameters) {
+    this.parameters = parameters;
+  }
+
+  public String master() {
+    return get("planassert.master").orElse("local[2]");
+  }
+
+  /** Whether baselines are written rather than compared. */
+  public boolean updatesBaselines() {
+    String mode = get("planassert.baselines").orElse("check");
+    if (!mode.equalsIgnoreCase("check") && !mode.equalsIgnoreCase("update")) {
+      throw new IllegalArgumentException(
+          "planassert.baselines (or PLANASSERT_BASELINES) is \""
+              + mode
+              + "\". Set it to \"update\" to write baselines, or to \"check\", the default, to compare with them.");
+    }
+    return mode.equalsIgnoreCase("update");
+  }
+
+  public Path baselineDir() {
+    return inModule(get("planassert.baselineDir").orElse("src/test/plans"));
+  }
+
+  public Path reportDir() {
+    return inModule(
+        get("planassert.reportDir").orElse(isGradle() ? "build/planassert" : "target/planassert"));
+  }
+
+  /** The base branch's plans folder. */
+  public Optional<Path> compareTo() {
+    return get("planassert.compareTo").map(RunSettings::inModule);
+  }
+
+  /** The command that accepts the plans of one test class, or with null of all. */
+  public String acceptCommand(@Nullable String testClass) {
+    String outerClass = testClass == null ? null : testClass.replaceFirst("\\$.*", "");
+    if (isGradle()) {
+      // Gradle hands no -D to tests, and does not count the environment as an input.
+      return "PLANASSERT_BASELINES=update gradle test --rerun"
+          + (outerClass == null ? "" : " --tests '" + outerClass + "*'");
+    }
+    String only =
+        outerClass == null
+            ? ""
+            : " -Dtest='" + outerClass + "*' -Dsurefire.failIfNoSpecifiedTests=false";
+    return "mvn test -Dplanassert.baselines=update" + only;
+  }
+
+  /** Equal in all the JVMs that one build forks for its tests, and different in the next build. */
+  public String runId() {
+    return get("planassert.runId").or(RunIds::ofBuild).orElse(RunIds.OF_THIS_JVM);
+  }
+
+  /** The folder of the module under test. */
+  public static Path module() {
+    return Path.of(System.getProperty("basedir", "")).toAbsolutePath().normalize();
+  }
+
+  static Path inModule(String path) {
+    return module().resolve(path).normalize();
+  }
+
+  static boolean isGradle() {
+    return System.getProperty("org.gradle.test.worker") != null;
+  }
+
+  private Optional<String> get(String key) {
+    return parameters
+        .apply(key)
+        .or(
+            () ->
+                Optional.ofNullable(System.getenv(key.replace('.', '_').toUpperCase(Locale.ROOT))))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty());
+  }
+}

@@ -1,0 +1,199 @@
+package io.github.planassert.internal.junit;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.spark.session.Winutils;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+
+/** Wires {@link SparkLocal} into JUnit's life cycle. */
+public final class SparkLocalExtension
+    implements BeforeAllCallback, BeforeEachCallback, ParameterResolver, InvocationInterceptor {
+  private static final Pattern SUPPLIED_BY_OTHERS =
+      Pattern.compile(".*(Mock|Spy|Inject|Autowired).*");
+
+  @Override
+  public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
+    return ExtensionContextScope.TEST_METHOD;
+  }
+
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    Scopes.ofStartingClass(context).runScripts();
+    SessionFields.fill(context, Scopes.of(context)::session);
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    Scopes.of(context).beginTest();
+    SessionFields.fill(context, Scopes.of(context)::session);
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getParameter().getType() == SparkSession.class
+        && Arrays.stream(parameter.getParameter().getAnnotations())
+            .noneMatch(
+                annotation ->
+                    SUPPLIED_BY_OTHERS
+                        .matcher(annotation.annotationType().getSimpleName())
+                        .matches());
+  }
+
+  @Override
+  public SparkSession resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getDeclaringExecutable() instanceof Constructor
+        ? Scopes.beforeConstructor(context).session()
+        : Scopes.of(context).session();
+  }
+
+  // Only an interceptor runs on the thread that @Timeout gives a method.
+
+  @Override
+  public <T> T interceptTestClassConstructor(
+      Invocation<T> invocation,
+      ReflectiveInvocationContext<Constructor<T>> call,
+      ExtensionContext context)
+      throws Throwable {
+    return Scopes.ofConstructor(context).call(invocation::proceed);
+  }
+
+  @Override
+  public void interceptBeforeAllMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    Scopes.of(context).call(invocation::proceed);
+  }
+
+  @Override
+  public void interceptBeforeEachMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    asTest(invocation, context);
+  }
+
+  @Override
+  public void interceptTestMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    asTest(invocation, context);
+  }
+
+  @Override
+  public void interceptTestTemplateMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    asTest(invocation, context);
+  }
+
+  @Override
+  public <T> T interceptTestFactoryMethod(
+      Invocation<T> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+      throws Throwable {
+    return asTest(invocation, context);
+  }
+
+  @Override
+  public void interceptDynamicTest(
+      Invocation<Void> invocation, DynamicTestInvocationContext call, ExtensionContext context)
+      throws Throwable {
+    asTest(invocation, context);
+  }
+
+  @Override
+  public void interceptAfterEachMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    asTest(invocation, context);
+  }
+
+  @Override
+  public void interceptAfterAllMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    SessionFields.fill(context, Scopes.of(context)::session);
+    Scopes.of(context).call(invocation::proceed);
+  }
+
+  private static <T> T asTest(Invocation<T> invocation, ExtensionContext context) throws Throwable {
+    CurrentTest test = CurrentTest.begin(identityOf(context), Scopes.runOf(context).settings());
+    T result;
+    try {
+      result = Scopes.of(context).call(invocation::proceed);
+    } catch (Throwable failure) {
+      List<AssertionError> postponed = test.end();
+      // An aborted test must not swallow a missing baseline.
+      if (failure instanceof org.opentest4j.TestAbortedException) {
+        BaselineRun.throwTogether(postponed);
+      }
+      postponed.forEach(failure::addSuppressed);
+      throw Winutils.explain(failure);
+    }
+    BaselineRun.throwTogether(test.end());
+    return result;
+  }
+
+  private static CurrentTest.Identity identityOf(ExtensionContext context) {
+    List<ExtensionContext> outermostFirst =
+        new ArrayList<>(
+            Stream.iterate(
+                    context,
+                    step -> step.getParent().isPresent(),
+                    step -> step.getParent().orElseThrow())
+                .toList());
+    Collections.reverse(outermostFirst);
+    // From the contexts, so that a nested class inherited by two tests gets two names.
+    List<Class<?>> classes =
+        outermostFirst.stream()
+            .<Class<?>>flatMap(step -> step.getTestClass().stream())
+            .distinct()
+            .toList();
+    String className =
+        classes.get(0).getName()
+            + classes.stream()
+                .skip(1)
+                .map(nested -> "$" + nested.getSimpleName())
+                .collect(joining());
+    String method =
+        outermostFirst.stream()
+            .flatMap(step -> step.getTestMethod().stream())
+            .findFirst()
+            .orElseThrow()
+            .getName();
+    String sqlFile = SqlFileExtension.fileOf(context).orElse(null);
+    long repetitions =
+        Pattern.compile("\\[(test-template-invocation|class-template-invocation|dynamic-test):")
+            .matcher(context.getUniqueId())
+            .results()
+            .count();
+    return new CurrentTest.Identity(
+        context.getUniqueId(), className, method, sqlFile, repetitions > (sqlFile == null ? 0 : 1));
+  }
+}

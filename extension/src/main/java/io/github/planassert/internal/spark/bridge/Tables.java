@@ -1,0 +1,160 @@
+package io.github.planassert.internal.spark.bridge;
+
+import io.github.planassert.plan.Table;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Names the tables of logical plans. */
+public final class Tables {
+  /** Marks a catalog entry that exists only to carry a declared size. */
+  public static final String UNNAMED = "planassert.unnamed";
+
+  private static final Pattern PART_OF_A_TABLE = Pattern.compile("(/[^/=]+=[^/]*)*(/part-[^/]*)?$");
+
+  private static final Pattern IMPLIED = Pattern.compile("^(spark_catalog\\.)?(default\\.)?");
+
+  private Tables() {}
+
+  /** The table that a leaf reads; empty for rows in memory. */
+  public static Optional<Table> of(SparkObject leaf) {
+    if (leaf.is("DataSourceV2ScanRelation") || leaf.is("StreamingDataSourceV2ScanRelation")) {
+      return of(leaf.get("relation"));
+    }
+    if (leaf.is("LogicalRelation")) {
+      return ofV1(leaf);
+    }
+    if (leaf.is("HiveTableRelation")) {
+      return Optional.of(ofCatalog(leaf.get("tableMeta")));
+    }
+    if (leaf.is("DataSourceV2RelationBase") || leaf.is("DataSourceV2Relation")) {
+      return Optional.of(ofV2(leaf));
+    }
+    return Optional.empty();
+  }
+
+  public static Table ofCatalog(SparkObject catalogTable) {
+    return named(
+        catalogTable.get("identifier").strings("nameParts"),
+        catalogTable.get("storage").find("locationUri").map(Tables::path).stream().toList());
+  }
+
+  /** A table by its full name. The session catalog and its default database go without saying. */
+  public static Table named(List<String> identifier, List<String> paths) {
+    return new Table(
+        IMPLIED.matcher(String.join(".", identifier)).replaceFirst(""), identifier, paths);
+  }
+
+  /** A table read from files, named after the folder that holds them all. */
+  public static Table at(List<String> roots) {
+    Set<String> paths = new LinkedHashSet<>();
+    roots.forEach(
+        root -> paths.add(PART_OF_A_TABLE.matcher(Table.plainPath(root)).replaceFirst("")));
+    String folder = paths.stream().reduce(Tables::commonFolder).orElse("files");
+    List<String> all =
+        Stream.of(
+                List.of(folder),
+                paths,
+                roots.size() == 1 ? List.of(Table.plainPath(roots.get(0))) : List.<String>of())
+            .flatMap(Collection::stream)
+            .distinct()
+            .toList();
+    return new Table(folder.substring(folder.lastIndexOf('/') + 1), List.of(), all);
+  }
+
+  /** A table behind JDBC. One given as a query has no name: its text holds literal values. */
+  public static Table ofJdbc(String tableOrQuery) {
+    return tableOrQuery.strip().startsWith("(")
+        ? new Table("jdbc query", List.of(), List.of())
+        : named(List.of(tableOrQuery.replace("\"", "").split("\\.", -1)), List.of());
+  }
+
+  /** A V2 table that is known by its own name: a catalog name or a path. */
+  public static Table ofConnector(SparkObject table) {
+    if (table.is("FileTable")) {
+      return at(table.get("fileIndex").strings("rootPaths"));
+    }
+    if (table.is("DeltaTableV2")) {
+      return table
+          .find("catalogTable")
+          .map(Tables::ofCatalog)
+          .orElseGet(() -> at(List.of(table.string("path"))));
+    }
+    return ofNameOrPath(table.string("name"));
+  }
+
+  public static Table ofNameOrPath(String name) {
+    return name.contains("/")
+        ? at(List.of(name))
+        : named(List.of(name.split("\\.", -1)), List.of());
+  }
+
+  public static Table ofIdentifier(SparkObject catalog, SparkObject identifier) {
+    String name = identifier.string("name");
+    if (name.contains("/")) {
+      return at(List.of(name));
+    }
+    List<String> parts = new ArrayList<>(List.of(catalog.string("name")));
+    parts.addAll(identifier.strings("namespace"));
+    parts.add(name);
+    return named(parts, List.of());
+  }
+
+  private static Optional<Table> ofV1(SparkObject leaf) {
+    Optional<SparkObject> entry =
+        leaf.find("catalogTable")
+            .filter(table -> table.get("properties").find("get", UNNAMED).isEmpty());
+    if (entry.isPresent()) {
+      return entry.map(Tables::ofCatalog);
+    }
+    SparkObject relation = leaf.get("relation");
+    if (relation.is("HadoopFsRelation")) {
+      SparkObject index = relation.get("location");
+      if (index.is("TahoeFileIndex")) {
+        return Optional.of(at(List.of(index.string("path"))));
+      }
+      // A file stream reads each batch's new files by name, and records their folder here.
+      Optional<SparkObject> folder =
+          leaf.flag("isStreaming")
+              ? relation.get("options").find("get", "basePath")
+              : Optional.empty();
+      return Optional.of(
+          at(
+              folder
+                  .map(path -> List.of(path.toString()))
+                  .orElseGet(() -> index.strings("rootPaths"))));
+    }
+    if (relation.is("JDBCRelation")) {
+      return Optional.of(ofJdbc(relation.get("jdbcOptions").string("tableOrQuery")));
+    }
+    return relation.is("SizedRows")
+        ? Optional.empty()
+        : Optional.of(new Table(relation.type(), List.of(), List.of()));
+  }
+
+  private static Table ofV2(SparkObject relation) {
+    Optional<SparkObject> catalog = relation.find("catalog");
+    Optional<SparkObject> identifier = relation.find("identifier");
+    return catalog.isPresent() && identifier.isPresent()
+        ? ofIdentifier(catalog.get(), identifier.get())
+        : ofConnector(relation.get("table"));
+  }
+
+  private static String path(SparkObject uri) {
+    return Table.plainPath(new org.apache.hadoop.fs.Path(uri.as(URI.class)).toString());
+  }
+
+  private static String commonFolder(String one, String other) {
+    String folder = one;
+    while (folder.contains("/") && !(other + "/").startsWith(folder + "/")) {
+      folder = folder.substring(0, folder.lastIndexOf('/'));
+    }
+    return folder;
+  }
+}
