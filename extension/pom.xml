@@ -129,6 +129,49 @@
 
   <profiles>
     <profile>
+      <!-- Run by .ci/api, which builds the released jar. -->
+      <id>api</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${released.jar}</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <accessModifier>public</accessModifier>
+                <onlyBinaryIncompatible>true</onlyBinaryIncompatible>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <ignoreMissingClasses>true</ignoreMissingClasses>
+                <excludes>
+                  <exclude>io.github.planassert.internal</exclude>
+                  <!-- Was public only for JUnit's service loader. -->
+                  <exclude>io.github.planassert.ClassListener</exclude>
+                  <!-- The model's constructors are not API. -->
+                  <exclude>io.github.planassert.plan.JoinSide#JoinSide(io.github.planassert.plan.Node,java.util.List,io.github.planassert.plan.Size,io.github.planassert.plan.JoinHint)</exclude>
+                  <exclude>io.github.planassert.plan.Query#Query(java.util.List,java.util.List,int,int,java.util.List)</exclude>
+                  <exclude>io.github.planassert.plan.Subquery#Subquery(java.lang.String,int,boolean,java.util.List)</exclude>
+                </excludes>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>release</id>
       <build>
         <plugins>

@@ -91,8 +91,14 @@
 
   <profiles>
     <profile>
-      <id>iceberg-on-3.5</id>
+      <id>formats-on-3.5</id>
       <dependencies>
+        <dependency>
+          <groupId>io.delta</groupId>
+          <artifactId>delta-spark_2.12</artifactId>
+          <version>3.3.2</version>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>org.apache.iceberg</groupId>
           <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
@@ -113,6 +119,7 @@
                 <configuration>
                   <sources>
                     <source>../formats/src/test/java/io/github/planassert/formats/iceberg</source>
+                    <source>../formats/src/test/java/io/github/planassert/formats/delta</source>
                   </sources>
                 </configuration>
               </execution>

@@ -4,7 +4,6 @@ import io.github.planassert.internal.check.Unmet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.assertj.core.api.AbstractAssert;
 import org.assertj.core.api.AssertionErrorCollector;
 import org.assertj.core.api.Condition;
@@ -73,9 +72,9 @@ public abstract class AbstractPlanAssert<S extends AbstractPlanAssert<S, A>, A>
   }
 
   /** Runs one of AssertJ's own checks, which knows nothing of the collector. */
-  private S inherited(Supplier<S> check) {
+  private S inherited(Runnable check) {
     try {
-      return check(subject -> check.get());
+      return check(subject -> check.run());
     } catch (AssertionError failure) {
       if (collector == null) {
         throw failure;

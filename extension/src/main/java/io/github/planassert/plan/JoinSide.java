@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param size what the planner took this side's size to be
  * @param hint the hint that reached this side, used or not; or null
+ * @param broadcastLimit the estimate at which a broadcast of this side fails, by its bytes or its
+ *     rows
  */
-public record JoinSide(Node node, List<Key> keys, Size size, @Nullable JoinHint hint) {
+public record JoinSide(
+    Node node, List<Key> keys, Size size, @Nullable JoinHint hint, long broadcastLimit) {
   private static final int MOST_NAMED_TABLES = 3;
 
   public JoinSide {

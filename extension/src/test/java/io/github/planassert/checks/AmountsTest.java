@@ -50,4 +50,15 @@ class AmountsTest {
             ::hasNoHazards,
         "a broadcast fails at 1.0 GiB");
   }
+
+  @Test
+  @TableSize(table = "facts", size = "2TB")
+  @TableSize(table = "codes", size = "600MB", rows = 1_024_000_000)
+  void soDoesTheNumberOfRows(SparkSession spark) {
+    assertFails(
+        assertThatPlan(
+                spark.range(9).as("facts").join(spark.range(9).as("codes").hint("broadcast"), "id"))
+            ::hasNoHazards,
+        "fails at 300.0 MiB of these rows");
+  }
 }

@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.github.planassert.PlanAssert;
 import io.github.planassert.PlanSoftAssertions;
 import io.github.planassert.Sizes;
+import io.github.planassert.TableSize;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.plan.Join;
@@ -129,8 +130,7 @@ class FailClosedTest extends Shop {
     spark.sql(
         "CREATE TABLE visits (code INT, page INT) USING parquet CLUSTERED BY (code) INTO 4 BUCKETS");
     String query =
-        "SELECT /*+ BROADCAST(c) */ %s, count(*) FROM visits v JOIN countries c ON v.code = c.cal GROUP BY 1"
-            .replace("countries c", "(SELECT int(code) AS cal FROM countries) c");
+        "SELECT /*+ BROADCAST(c) */ %s, count(*) FROM visits v JOIN (SELECT int(code) AS known FROM countries) c ON v.code = known GROUP BY 1";
     plan(query.formatted("v.code")).scan("visits").usesBuckets();
     assertFails(
         plan(query.formatted("page")).scan("visits")::usesBuckets, "no operator directly above");
@@ -166,6 +166,16 @@ class FailClosedTest extends Shop {
             failureOf(
                 plan("SELECT day, count(DISTINCT amount) FROM orders GROUP BY day")::hasNoShuffle))
         .doesNotContain("bucketed");
+  }
+
+  @Test
+  @TableSize(table = "customers", size = "200GB")
+  void aRuntimeBloomFilterIsNamed() {
+    assertFails(
+        () ->
+            from(LARGE + " JOIN calendar ON cal_day = o.amount WHERE kind = 'a'")
+                .hasScanCount("calendar", 1),
+        "once more to build a runtime Bloom filter");
   }
 
   @Test

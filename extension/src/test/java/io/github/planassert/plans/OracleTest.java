@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.PlanAssert;
 import io.github.planassert.SparkLocal;
+import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.plan.JoinStrategy;
@@ -41,9 +42,17 @@ class OracleTest {
     final Set<Object> shuffles = ConcurrentHashMap.newKeySet();
     final AtomicLong rows = new AtomicLong();
     volatile boolean broadcast;
+    private final long firstExecution = Sessions.nextExecutionId();
+    private final Set<Integer> stages = ConcurrentHashMap.newKeySet();
 
     @Override
     public void onJobStart(SparkListenerJobStart job) {
+      // Adaptive execution can leave a stage of the query before running.
+      if (Long.parseLong(job.properties().getProperty("spark.sql.execution.id", "-1"))
+          < firstExecution) {
+        return;
+      }
+      SparkObject.of(job).list("stageIds").forEach(id -> stages.add(id.as(Integer.class)));
       if (job.properties().getProperty("spark.job.tags", "").contains("broadcast exchange")) {
         broadcast = true;
       }
@@ -51,6 +60,9 @@ class OracleTest {
 
     @Override
     public void onStageCompleted(SparkListenerStageCompleted stage) {
+      if (!stages.contains(stage.stageInfo().stageId())) {
+        return;
+      }
       SparkObject.of(stage.stageInfo())
           .find("shuffleDepId")
           .ifPresent(id -> shuffles.add(id.value()));
@@ -132,7 +144,9 @@ class OracleTest {
       assertThat(
               !ran.shuffles.isEmpty()
                   && passes(() -> plan.get().hasAtMostShuffles(ran.shuffles.size() - 1)))
-          .as("one of %d shuffles is missed in %s", ran.shuffles.size(), what)
+          .as(
+              "one of %d shuffles is missed in %s:%n%s",
+              ran.shuffles.size(), what, plan.get().actual())
           .isFalse();
       assertThat(
               ran.broadcast

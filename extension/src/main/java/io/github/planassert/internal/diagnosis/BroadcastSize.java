@@ -118,27 +118,27 @@ public final class BroadcastSize {
 
   /** Present if a broadcast of the side would fail, so that no hint or threshold is a remedy. */
   Optional<Explanation> exceedsLimit() {
-    return exceedsLimit(own, settings)
+    return exceedsLimit(own)
         ? Optional.of(
             Explanation.remedy(
                 "reading fewer columns or partitions of "
                     + own.name()
                     + ", or keeping the shuffle: a broadcast fails at "
-                    + Size.format(settings.broadcastLimit())))
+                    + Size.format(own.broadcastLimit())))
         : Optional.empty();
   }
 
   /** A join's estimate is the product of its sides', so a large figure must show in a table too. */
-  public static boolean exceedsLimit(JoinSide side, PlannerSettings settings) {
+  public static boolean exceedsLimit(JoinSide side) {
     return side.size().isKnown()
         && !Shapes.isGrouped(side.node())
-        && !side.size().isAtMost(settings.broadcastLimit())
+        && !side.size().isAtMost(side.broadcastLimit())
         && side.node().inputs().stream()
-            .anyMatch(input -> !input.size().isAtMost(settings.broadcastLimit()));
+            .anyMatch(input -> !input.size().isAtMost(side.broadcastLimit()));
   }
 
   private Explanation higherThreshold() {
-    if (!own.size().isAtMost(settings.broadcastLimit()) || !wouldBeBuiltAt(own.size().bytes())) {
+    if (!own.size().isAtMost(own.broadcastLimit()) || !wouldBeBuiltAt(own.size().bytes())) {
       return Explanation.NONE;
     }
     long bytes = own.size().bytes().longValue();

@@ -1,6 +1,7 @@
 package io.github.planassert.internal.diagnosis;
 
 import io.github.planassert.plan.Join;
+import io.github.planassert.plan.JoinSide;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.PlannerSettings;
@@ -21,7 +22,7 @@ public final class Headroom {
     bySize = join.decidedBy() == Join.Decider.SIZE || join.decidedBy() == Join.Decider.ADAPTIVE;
     ceiling =
         Math.min(
-            settings.broadcastLimit(),
+            join.built().map(JoinSide::broadcastLimit).orElse(settings.broadcastLimit()),
             !bySize
                 ? Long.MAX_VALUE
                 : join.decidedBy() == Join.Decider.ADAPTIVE
@@ -54,7 +55,7 @@ public final class Headroom {
         .map(
             side -> {
               double needed = Math.ceil(side.size().bytes().doubleValue() * factor / (1 << 20));
-              boolean reachable = bySize && needed * (1 << 20) <= plan.settings().broadcastLimit();
+              boolean reachable = bySize && needed * (1 << 20) <= side.broadcastLimit();
               String key =
                   join.decidedBy() == Join.Decider.ADAPTIVE
                       ? PlannerSettings.ADAPTIVE_THRESHOLD_KEY
@@ -64,7 +65,7 @@ public final class Headroom {
                       + " is estimated at "
                       + side.size()
                       + ", and "
-                      + (ceiling == plan.settings().broadcastLimit()
+                      + (ceiling == side.broadcastLimit()
                           ? "a broadcast fails at "
                           : "the broadcast threshold is ")
                       + Size.format(ceiling),

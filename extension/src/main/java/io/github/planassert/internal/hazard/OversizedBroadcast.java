@@ -25,7 +25,7 @@ final class OversizedBroadcast {
     boolean forced =
         (join.decidedBy() == Decider.NOT_IN || join.decidedBy() == Decider.LAST_RESORT)
             && !side.size().isAtMost(plan.settings().broadcastThreshold());
-    boolean pastLimit = BroadcastSize.exceedsLimit(side, plan.settings());
+    boolean pastLimit = BroadcastSize.exceedsLimit(side);
     if ((forced || pastLimit) && Shapes.mostRows(side.node()) > 1) {
       findings.add(
           new Finding(
@@ -39,7 +39,10 @@ final class OversizedBroadcast {
                                   + " is estimated at "
                                   + side.size()
                                   + ", and a broadcast fails at "
-                                  + Size.format(plan.settings().broadcastLimit()))
+                                  + Size.format(side.broadcastLimit())
+                                  + (side.broadcastLimit() < plan.settings().broadcastLimit()
+                                      ? " of these rows, by Spark's limit on their number"
+                                      : ", the lower of Spark's own limit and spark.driver.maxResultSize"))
                           : Explanation.NONE)
                       .and(new JoinDiagnosis(plan, join).whyBroadcast())));
     }

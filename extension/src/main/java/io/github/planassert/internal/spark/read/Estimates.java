@@ -72,6 +72,21 @@ final class Estimates {
     return new Size(bytes, bases, inputs.size() == 1 ? inputs.get(0).size().note() : null);
   }
 
+  /** The planner's row count, or the declared one of a table that is read whole. */
+  static Optional<Double> rows(SparkObject plan) {
+    if (plan.get("stats").find("rowCount").isPresent()) {
+      return plan.get("stats").find("rowCount").map(rows -> Scala.bigInteger(rows).doubleValue());
+    }
+    if (plan.is("Project")
+        || (plan.is("Filter")
+            && Trees.conjuncts(plan.get("condition")).stream()
+                .allMatch(term -> term.is("IsNotNull")))) {
+      return rows(plan.get("child"));
+    }
+    return Mark.on(plan)
+        .flatMap(mark -> Optional.ofNullable(mark.rows()).map(rows -> (double) mark.scale(rows)));
+  }
+
   static BigInteger bytes(SparkObject logicalPlan) {
     return Scala.bigInteger(logicalPlan.get("stats").get("sizeInBytes"));
   }

@@ -84,8 +84,8 @@ final class JoinReader {
         join.probe("buildSide")
             .map(side -> side.is("BuildLeft") ? Side.LEFT : Side.RIGHT)
             .orElse(null);
-    JoinSide left = side(Side.LEFT);
-    JoinSide right = side(Side.RIGHT);
+    JoinSide left = side(Side.LEFT, settings);
+    JoinSide right = side(Side.RIGHT, settings);
     Key condition =
         join.probe("condition")
             .filter(found -> found.is("Expression"))
@@ -105,7 +105,7 @@ final class JoinReader {
         children);
   }
 
-  private JoinSide side(Side side) {
+  private JoinSide side(Side side, PlannerSettings settings) {
     Node node = children.get(side == Side.LEFT ? 0 : 1);
     Size size =
         logical
@@ -116,7 +116,26 @@ final class JoinReader {
             .flatMap(link -> link.get("hint").find(side.label() + "Hint"))
             .flatMap(WrittenHints::kindOf)
             .orElse(null);
-    return new JoinSide(node, lineage.keys(keys(side)), size, hint);
+    List<SparkObject> keys = keys(side);
+    long byRows =
+        logical
+            .flatMap(link -> Estimates.rows(planned(link.get(side.label()))))
+            .filter(rows -> rows > 0 && size.isKnown())
+            .map(rows -> (long) (size.bytes().doubleValue() * mostRows(keys) / rows))
+            .orElse(Long.MAX_VALUE);
+    return new JoinSide(
+        node, lineage.keys(keys), size, hint, Math.min(settings.broadcastLimit(), byRows));
+  }
+
+  /**
+   * Spark's limits on a broadcast's rows. Keys that do not pack into one long need a roomier map.
+   */
+  private static double mostRows(List<SparkObject> keys) {
+    boolean packs =
+        keys.stream().allMatch(key -> key.get("dataType").is("IntegralType"))
+            && keys.stream().mapToLong(key -> key.get("dataType").number("defaultSize")).sum()
+                <= Long.BYTES;
+    return packs ? 512_000_000 : (1 << 29) / 1.5;
   }
 
   /** A broadcast that has run was chosen on its estimate, not on the size measured since. */

@@ -56,7 +56,7 @@ public record Mark(long declaredBytes, @Nullable Long rows, @Nullable Double sha
   }
 
   /** A figure for the whole table, scaled by the share where there is one. */
-  long scale(long whole) {
+  public long scale(long whole) {
     return share != null && share > 0 ? Math.round(whole * share) : whole;
   }
 

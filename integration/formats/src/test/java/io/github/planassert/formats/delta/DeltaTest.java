@@ -1,4 +1,4 @@
-package io.github.planassert.formats;
+package io.github.planassert.formats.delta;
 
 import static io.github.planassert.PlanAssertions.assertThatPlan;
 import static io.github.planassert.PlanAssertions.assertThatPlans;
