@@ -11,6 +11,7 @@ import io.github.planassert.internal.diagnosis.HintDiagnosis;
 import io.github.planassert.internal.diagnosis.JoinDiagnosis;
 import io.github.planassert.internal.diagnosis.Shapes;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
+import io.github.planassert.internal.diagnosis.SkewDiagnosis;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Column;
 import io.github.planassert.plan.Join;
@@ -201,7 +202,7 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
         join -> FixtureSizes.inMeasurements(parent.plan(), join),
         Join::skewHandled,
         join -> "it splits no partition",
-        join -> ShuffleDiagnosis.whyNoSkewHandling(parent.plan(), join));
+        join -> SkewDiagnosis.whyNoSkewHandling(parent.plan(), join));
   }
 
   /** Returns to the plan. */

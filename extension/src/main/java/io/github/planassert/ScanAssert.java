@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.check.Check;
 import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.diagnosis.BucketDiagnosis;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.ScanDiagnosis;
 import io.github.planassert.internal.diagnosis.Shapes;
-import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Scan;
 import java.util.Arrays;
@@ -139,7 +139,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
                 scan,
                 expected,
                 "it does not",
-                ShuffleDiagnosis.whyBucketsUnused(parent.plan(), scan));
+                BucketDiagnosis.whyBucketsUnused(parent.plan(), scan));
           }
         });
   }

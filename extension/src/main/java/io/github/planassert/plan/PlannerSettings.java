@@ -1,5 +1,7 @@
 package io.github.planassert.plan;
 
+import java.util.Arrays;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -48,6 +50,13 @@ public record PlannerSettings(
 
     public String key() {
       return key;
+    }
+
+    /** The switch for a file format's pushdown; empty for a format that has none. */
+    public static Optional<Feature> pushdownOf(String format) {
+      return Arrays.stream(values())
+          .filter(feature -> feature.name().equalsIgnoreCase(format + "_PUSHDOWN"))
+          .findFirst();
     }
   }
 

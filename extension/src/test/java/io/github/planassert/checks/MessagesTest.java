@@ -42,6 +42,7 @@ class MessagesTest extends Shop {
             .collect(joining("\n"));
     if ("update".equals(System.getProperty("messages"))) {
       Files.writeString(Path.of("src/test/resources", FILE), messages);
+      return;
     }
     assertThat(messages).isEqualTo(TextFiles.read(Locations.find(FILE, getClass())));
 

@@ -3,7 +3,7 @@ package io.github.planassert.internal.check;
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
-import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
+import io.github.planassert.internal.diagnosis.ReuseDiagnosis;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Node;
@@ -68,7 +68,7 @@ public final class InputChecks {
           listed.and(
               found.size() < count
                   ? AbsenceDiagnosis.whyFewer(plan)
-                  : repeated ? ShuffleDiagnosis.whyScannedAgain(plan) : Explanation.NONE));
+                  : repeated ? ReuseDiagnosis.whyScannedAgain(plan) : Explanation.NONE));
     }
   }
 

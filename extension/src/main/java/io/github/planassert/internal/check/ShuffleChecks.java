@@ -1,6 +1,7 @@
 package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.FixtureSizes;
+import io.github.planassert.internal.diagnosis.ReuseDiagnosis;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Column;
@@ -76,7 +77,7 @@ public final class ShuffleChecks {
           expected,
           "the plan has none",
           plan.work(Shared.class),
-          ShuffleDiagnosis.whyNoReuse(plan));
+          ReuseDiagnosis.whyNoReuse(plan));
     }
   }
 }

@@ -14,6 +14,7 @@ import io.github.planassert.plan.JoinSide;
 import io.github.planassert.plan.JoinType;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.PlannerSettings.Feature;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Side;
@@ -42,9 +43,10 @@ public final class ScanDiagnosis {
     if (refusal != null) {
       return Explanation.of(
           "no filter is pushed into " + scan.name() + ": " + refusal,
-          refusal.endsWith(" is false")
-              ? refusal.replace(" is false", "=true")
-              : "a fixture in the format that production reads, such as Parquet");
+          PlannerSettings.Feature.pushdownOf(
+                  scan.format().equals("delta") ? "parquet" : scan.format())
+              .map(pushdown -> pushdown.key() + "=true")
+              .orElse("a fixture in the format that production reads, such as Parquet"));
     }
     return whyNoFilter(scan, column, scan.filters().pushed());
   }

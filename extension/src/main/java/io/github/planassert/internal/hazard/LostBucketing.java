@@ -1,8 +1,8 @@
 package io.github.planassert.internal.hazard;
 
+import io.github.planassert.internal.diagnosis.BucketDiagnosis;
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.Shapes;
-import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
@@ -19,7 +19,7 @@ final class LostBucketing {
               Hazard.LOST_BUCKETING,
               scan.name(),
               scan,
-              () -> ShuffleDiagnosis.whyBucketsUnused(plan, scan)));
+              () -> BucketDiagnosis.whyBucketsUnused(plan, scan)));
     }
   }
 }

@@ -3,8 +3,10 @@ package io.github.planassert.internal.report;
 import io.github.planassert.internal.baseline.Change;
 import io.github.planassert.internal.baseline.Step;
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
+import io.github.planassert.internal.diagnosis.BucketDiagnosis;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.JoinDiagnosis;
+import io.github.planassert.internal.diagnosis.ReuseDiagnosis;
 import io.github.planassert.internal.diagnosis.ScanDiagnosis;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
 import io.github.planassert.internal.hazard.Hazards;
@@ -52,9 +54,9 @@ final class ChangeReasons {
       case PRUNING -> ScanDiagnosis.whyNotPruned((Scan) node, change.detail());
       case DYNAMIC_PRUNING ->
           ScanDiagnosis.whyNotPrunedDynamically(plan, (Scan) node, change.detail());
-      case BUCKETS -> ShuffleDiagnosis.whyBucketsUnused(plan, (Scan) node);
+      case BUCKETS -> BucketDiagnosis.whyBucketsUnused(plan, (Scan) node);
       case COLUMNS -> ScanDiagnosis.whyRead(plan, (Scan) node, List.of(change.detail()));
-      case REUSE -> ShuffleDiagnosis.whyNoReuse(plan);
+      case REUSE -> ReuseDiagnosis.whyNoReuse(plan);
       case CACHE -> AbsenceDiagnosis.whyNoCache(plan);
       case HAZARD ->
           Explanation.ofEach(

@@ -43,19 +43,6 @@ record Pushdown(
     this(format, readable, refusal, pushed, partition, read, layout, Map.of());
   }
 
-  private static final Map<String, Feature> SWITCHES =
-      Map.of(
-          "parquet",
-          Feature.PARQUET_PUSHDOWN,
-          "orc",
-          Feature.ORC_PUSHDOWN,
-          "csv",
-          Feature.CSV_PUSHDOWN,
-          "json",
-          Feature.JSON_PUSHDOWN,
-          "avro",
-          Feature.AVRO_PUSHDOWN);
-
   /** A filter, by the columns that it tests. */
   record Term(List<String> columns, boolean notNull) {
     static Term ofExpression(SparkObject condition) {
@@ -109,7 +96,7 @@ record Pushdown(
 
   /** Why a file format drops the filters that Spark lists as pushed; null if it applies them. */
   static @Nullable String refusalOf(String format, PlannerSettings settings) {
-    Feature pushdown = SWITCHES.get(format);
+    Feature pushdown = Feature.pushdownOf(format).orElse(null);
     if (pushdown != null) {
       return settings.has(pushdown) ? null : pushdown.key() + " is false";
     }
@@ -185,7 +172,7 @@ record Pushdown(
             scan.flag("bucketedScan"));
     return new Pushdown(
         reader,
-        refusal != null || SWITCHES.containsKey(format) || offered.isEmpty(),
+        refusal != null || Feature.pushdownOf(format).isPresent() || offered.isEmpty(),
         refusal,
         pushed,
         staticTerms(scan.list("partitionFilters")),
