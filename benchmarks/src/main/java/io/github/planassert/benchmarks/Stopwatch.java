@@ -33,7 +33,9 @@ final class Stopwatch {
   /** Reads a Dataset that Spark has already planned, so that only this library's work is timed. */
   static Plan read(Dataset<?> planned) {
     return new PlanReader(
-            planned.sparkSession(), Sessions.settings(planned.sparkSession()), Surroundings.NONE)
+            planned.sparkSession(),
+            Sessions.settings(planned.sparkSession()),
+            new Surroundings(List.of(), List.of(), List.of(), List.of()))
         .read(Sessions.execution(planned), Plan.Phase.INITIAL);
   }
 }
