@@ -56,10 +56,9 @@ public final class FixtureSizes {
 
   /** Whether the size of what the join broadcasts is a fixture's. */
   public static Optional<Doubt> inBuiltSize(Plan plan, Join join) {
-    Side built = join.buildSide();
-    return built == null || !join.strategy().broadcasts()
+    return plan.query().declaredTables().isEmpty()
         ? Optional.empty()
-        : inSizes(plan, join, List.of(built));
+        : inAmountBroadcastBy(plan, join);
   }
 
   /** For a check on how much the join broadcasts, which no fixture can answer. */

@@ -130,16 +130,18 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
     List<Action> actions = new ArrayList<>();
     List<SparkObject> checkpoints = new ArrayList<>();
     for (Execution execution : executions) {
+      List<SparkObject> queries =
+          execution
+              .family()
+              .filter(member -> member.wasPlanned() && !Housekeeping.includes(member))
+              .map(Execution::query)
+              .toList();
       if (lost == null) {
-        execution
-            .family()
-            .filter(Execution::wasPlanned)
-            .filter(member -> !Housekeeping.includes(member))
-            .forEach(member -> RightSession.requireOfRun(member.query()));
+        queries.forEach(RightSession::requireOfRun);
       }
       Action.within(
               execution,
-              readsOnlyCheckpointsSince(execution, firstRddId)
+              !checkpoints.isEmpty() && readOnlyCheckpointsSince(queries, firstRddId)
                   ? List.copyOf(checkpoints)
                   : List.of())
           .forEachOrdered(action -> actions.add(action.filling(caches)));
@@ -150,14 +152,10 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
     return new Capture(actions, lost, hidden);
   }
 
-  /**
-   * Whether each RDD that the execution reads is a checkpoint, and none is older than the block.
-   */
-  private static boolean readsOnlyCheckpointsSince(Execution execution, long firstRddId) {
-    return execution
-        .family()
-        .filter(member -> member.wasPlanned() && !Housekeeping.includes(member))
-        .flatMap(member -> Trees.allLeaves(member.query().get("analyzed")).stream())
+  /** Whether each RDD that the queries read is a checkpoint, and none is older than the block. */
+  private static boolean readOnlyCheckpointsSince(List<SparkObject> queries, long firstRddId) {
+    return queries.stream()
+        .flatMap(query -> Trees.allLeaves(query.get("analyzed")).stream())
         .filter(leaf -> leaf.is("LogicalRDD"))
         .map(leaf -> leaf.get("rdd"))
         .allMatch(rdd -> rdd.number("id") >= firstRddId && rdd.find("checkpointData").isPresent());

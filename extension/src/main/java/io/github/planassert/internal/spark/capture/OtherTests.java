@@ -1,6 +1,6 @@
 package io.github.planassert.internal.spark.capture;
 
-import io.github.planassert.internal.spark.session.Scope;
+import io.github.planassert.internal.spark.session.SharedContext;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -13,7 +13,7 @@ public final class OtherTests {
 
   private final long startedBefore = STARTED.get();
   private final boolean runningBefore = RUNNING.get() > 1;
-  private final boolean takesTurns = Scope.isAnyOpen();
+  private final boolean takesTurns = SharedContext.isHeld();
 
   /** Starts to watch. */
   OtherTests() {}

@@ -74,8 +74,9 @@ final class Estimates {
 
   /** The planner's row count, or the declared one of a table that is read whole. */
   static Optional<Double> rows(SparkObject plan) {
-    if (plan.get("stats").find("rowCount").isPresent()) {
-      return plan.get("stats").find("rowCount").map(rows -> Scala.bigInteger(rows).doubleValue());
+    Optional<SparkObject> counted = plan.get("stats").find("rowCount");
+    if (counted.isPresent()) {
+      return counted.map(rows -> Scala.bigInteger(rows).doubleValue());
     }
     if (plan.is("Project")
         || (plan.is("Filter")

@@ -7,6 +7,8 @@ import io.github.planassert.plan.BlindSpot;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
@@ -15,7 +17,7 @@ import java.util.regex.Pattern;
 public final class KnownOperators {
   private static final Pattern HOME =
       Pattern.compile("org\\.apache\\.spark\\.sql\\.(execution|hive\\.execution|delta)\\..*");
-  private static final Properties KINDS = load();
+  private static final Map<String, Sight> KINDS = load();
 
   /** What an operator's node tells of its work. */
   public enum Sight {
@@ -30,7 +32,7 @@ public final class KnownOperators {
 
   public static Sight sightOf(Class<?> operator) {
     return HOME.matcher(operator.getName()).matches()
-        ? Sight.valueOf(KINDS.getProperty(operator.getSimpleName(), Sight.UNKNOWN.name()))
+        ? KINDS.getOrDefault(operator.getSimpleName(), Sight.UNKNOWN)
         : Sight.UNKNOWN;
   }
 
@@ -53,7 +55,7 @@ public final class KnownOperators {
     };
   }
 
-  private static Properties load() {
+  private static Map<String, Sight> load() {
     Properties groups = new Properties();
     try (InputStream list =
         requireNonNull(KnownOperators.class.getResourceAsStream("operators.properties"))) {
@@ -61,11 +63,12 @@ public final class KnownOperators {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Properties kinds = new Properties();
+    Map<String, Sight> kinds = new HashMap<>();
     for (String group : groups.stringPropertyNames()) {
+      Sight sight = Sight.valueOf(group.substring(0, group.indexOf('.')));
       Pattern.compile("\\s+")
           .splitAsStream(groups.getProperty(group))
-          .forEach(name -> kinds.setProperty(name, group.substring(0, group.indexOf('.'))));
+          .forEach(name -> kinds.put(name, sight));
     }
     return kinds;
   }

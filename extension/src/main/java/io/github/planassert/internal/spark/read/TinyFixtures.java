@@ -30,7 +30,9 @@ final class TinyFixtures {
     "Union",
     "Command",
     "V2WriteCommand",
-    "WriteFiles"
+    "WriteFiles",
+    "GlobalLimit",
+    "LocalLimit"
   };
 
   private final Set<Integer> scanned = new HashSet<>();
@@ -66,13 +68,7 @@ final class TinyFixtures {
   private static Optional<BlindSpot> ofNoRows(Mention mention) {
     boolean lostWork =
         mention.leaf().is("LocalRelation")
-            && mention
-                .ancestors()
-                .upwards()
-                .anyMatch(
-                    step ->
-                        !step.node().isAny(PLUMBING)
-                            && !step.node().isAny("GlobalLimit", "LocalLimit"))
+            && mention.ancestors().upwards().anyMatch(step -> !step.node().isAny(PLUMBING))
             && mention
                 .ancestors()
                 .upwards()

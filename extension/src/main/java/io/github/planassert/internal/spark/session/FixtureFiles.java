@@ -111,8 +111,8 @@ final class FixtureFiles {
                     .resolve(requireNonNull(source.getRoot()).relativize(source)));
   }
 
-  /** Whether the location is in the folder of this session, or of one that it was copied from. */
-  boolean isInherited(URI location) {
+  /** Whether the location is in planassert's own folder, and so no original. */
+  static boolean isOwn(URI location) {
     return isLocal(location) && Scratch.holds(location.getPath());
   }
 

@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.sizes.SizeRules;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -16,7 +17,7 @@ final class Loan {
   private final SparkSession borrower;
   private final Map<String, String> settingsBefore;
   private final Map<String, String> lentSettings;
-  private final Map<String, String> settingsAfter;
+
   private final Set<String> differences;
   private final boolean hadCaches;
   private final Runnable takeSizesBack;
@@ -28,7 +29,7 @@ final class Loan {
     differences = RightSession.differences(lentSettings, test, borrower);
     lentSettings.keySet().removeIf(key -> !SparkSettings.canChangeInSession(key));
     lentSettings.forEach(Sessions.conf(borrower)::setConfString);
-    settingsAfter = Sessions.settings(borrower);
+
     hadCaches = !Sessions.caches(borrower).isEmpty();
     takeSizesBack = differences.isEmpty() ? () -> {} : SizeRules.lend(test, borrower);
     forgetRelations();
@@ -50,7 +51,9 @@ final class Loan {
 
   /** Those of the test's settings that could not be lent, or that it has changed since. */
   Map<String, String> notLent(Map<String, String> testSettings) {
-    return SparkSettings.missingFrom(settingsAfter, testSettings);
+    Map<String, String> onLoan = new HashMap<>(settingsBefore);
+    onLoan.putAll(lentSettings);
+    return SparkSettings.missingFrom(onLoan, testSettings);
   }
 
   void end() {

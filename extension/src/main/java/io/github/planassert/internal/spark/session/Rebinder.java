@@ -61,7 +61,7 @@ final class Rebinder {
     SparkObject index = relation.get("location");
     List<URI> roots =
         index.list("rootPaths").stream().map(root -> root.get("toUri").as(URI.class)).toList();
-    if (!index.is("InMemoryFileIndex") || !roots.stream().allMatch(files::isInherited)) {
+    if (!index.is("InMemoryFileIndex") || !roots.stream().allMatch(FixtureFiles::isOwn)) {
       return index;
     }
     Map<String, String> options = Sessions.toMap(relation.get("options"));

@@ -119,11 +119,6 @@ public final class Scope {
     runEndings();
   }
 
-  /** Whether a {@code @SparkLocal} class or test is under way, and so no other test. */
-  public static boolean isAnyOpen() {
-    return SharedContext.isHeld();
-  }
-
   /** What judges the sessions that the running test uses. Empty between tests. */
   static Optional<RightSession> ofRunningTest() {
     return Optional.ofNullable(RUNNING_TESTS.peek()).map(test -> test.rightSession);

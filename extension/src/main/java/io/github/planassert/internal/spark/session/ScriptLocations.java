@@ -24,7 +24,7 @@ final class ScriptLocations {
   private static final Pattern PATH_OPTION =
       Pattern.compile("(?i)path|location|basePath|write\\..*\\.path");
   private static final Pattern FORMAT =
-      Pattern.compile("PARQUET|ORC|CSV|JSON|TEXT|AVRO|XML|DELTA|ICEBERG|HUDI|PAIMON");
+      Pattern.compile("`?(PARQUET|ORC|CSV|JSON|TEXT|AVRO|XML|DELTA|ICEBERG|HUDI|PAIMON)`?");
   private static final Pattern BEFORE_TARGET =
       Pattern.compile("INTO|OVERWRITE|TABLE|UPDATE|EXISTS|DELTA");
   private static final Pattern BEFORE_NAME =
@@ -73,17 +73,21 @@ final class ScriptLocations {
 
   /** A query may read files where they are. Delta writes in too many ways to tell them all. */
   private boolean isTableByPath(int i) {
-    return Pattern.matches("`?(" + FORMAT + ")`?", word(i))
+    return is(i, FORMAT)
         && word(i + 1).equals(".")
         && word(i + 2).matches("(?s)`.*/.*`")
-        && (word(i).contains("DELTA") || is(i - 1, BEFORE_TARGET) || word(i - 2).equals("DELETE"));
+        && (word(i).contains("DELTA") || isTarget(i));
+  }
+
+  private boolean isTarget(int i) {
+    return is(i - 1, BEFORE_TARGET) || word(i - 2).equals("DELETE");
   }
 
   private boolean isComputed(int i) {
     return (word(i).equals("IMMEDIATE") && word(i - 1).equals("EXECUTE"))
         || (word(i).equals("IDENTIFIER")
             && word(i + 1).equals("(")
-            && (is(i - 1, BEFORE_TARGET) || word(i - 2).equals("DELETE"))
+            && isTarget(i)
             && !(is(i + 2, STRING) && !word(i + 2).contains("/") && word(i + 3).equals(")")));
   }
 
@@ -103,10 +107,7 @@ final class ScriptLocations {
   }
 
   private int replaceOption(int start) {
-    int keyEnd = start;
-    while (word(keyEnd + 1).equals(".")) {
-      keyEnd += 2;
-    }
+    int keyEnd = endOfName(start);
     int value = keyEnd + (word(keyEnd + 1).equals("=") ? 2 : 1);
     if (value >= tokens.size()
         || !PATH_OPTION.matcher(text(start, keyEnd).replaceAll("['\"`\\s]", "")).matches()) {
@@ -142,6 +143,10 @@ final class ScriptLocations {
     return is(first + 1, STRING) ? endOfString(first + 1) : first;
   }
 
+  private int endOfName(int first) {
+    return word(first + 1).equals(".") ? endOfName(first + 2) : first;
+  }
+
   private String copyOf(String path) {
     URI location = new org.apache.hadoop.fs.Path(path).toUri();
     if (!FixtureFiles.isLocal(location)) {
@@ -159,10 +164,7 @@ final class ScriptLocations {
     for (int i = 0; i + 1 < tokens.size(); i++) {
       if (is(i, BEFORE_NAME)) {
         int first = i + (word(i + 1).equals("IF") && word(i + 2).equals("NOT") ? 4 : 1);
-        int last = first;
-        while (word(last + 1).equals(".")) {
-          last += 2;
-        }
+        int last = endOfName(first);
         if (last < tokens.size()) {
           return "the " + word(i).toLowerCase(Locale.ROOT) + " " + text(first, last);
         }

@@ -40,7 +40,8 @@ public final class SharedContext {
     holders.remove(holder);
   }
 
-  static boolean isHeld() {
+  /** Whether a {@code @SparkLocal} class or test is under way, and so no other test. */
+  public static boolean isHeld() {
     return !holders.isEmpty();
   }
 

@@ -1,4 +1,4 @@
-package io.github.planassert.formats.formats;
+package io.github.planassert.formats;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package io.github.planassert.formats.formats;
+package io.github.planassert.formats;
 
 import static io.github.planassert.PlanAssertions.assertThatPlan;
 import static io.github.planassert.testing.Verdicts.assertCannotTell;
