@@ -1,6 +1,7 @@
 package io.github.planassert;
 
 import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.check.Verdict;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -74,7 +75,12 @@ public abstract class AbstractPlanAssert<S extends AbstractPlanAssert<S, A>, A>
   /** Runs one of AssertJ's own checks, which knows nothing of the collector. */
   private S inherited(Runnable check) {
     try {
-      return check(subject -> check.run());
+      select(
+          subject -> {
+            check.run();
+            return subject;
+          });
+      return myself;
     } catch (AssertionError failure) {
       if (collector == null) {
         throw failure;
@@ -84,10 +90,10 @@ public abstract class AbstractPlanAssert<S extends AbstractPlanAssert<S, A>, A>
     }
   }
 
-  final S check(Consumer<A> check) {
+  final S check(Function<A, Verdict> check) {
     select(
         subject -> {
-          check.accept(subject);
+          check.apply(subject).enforce();
           return subject;
         });
     return myself;

@@ -102,7 +102,11 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
    * Verifies that each of the columns is in an equality key of either side. There may be more keys.
    */
   public JoinAssert hasKeys(String... columns) {
-    check(joins -> Unmet.requireArguments("hasKeys", columns));
+    select(
+        joins -> {
+          Unmet.requireArguments("hasKeys", columns);
+          return joins;
+        });
     return each(
         "have the keys " + String.join(", ", columns),
         join ->
@@ -273,27 +277,34 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
         joins -> {
           Plan plan = parent.plan();
           // In production, other joins could have the selected strategy.
-          Check.of(plan, "each selected join to " + expected)
-              .onSelection()
-              .unless(selectedByStrategy ? FixtureSizes.inAnyChoice(plan) : Optional.empty())
-              .require();
-          joins.forEach(
-              join ->
-                  Check.of(plan, "the join of " + join.name() + " to " + expected)
-                      .unless(doubt.apply(join)));
-          List<Join> offenders = joins.stream().filter(holds.negate()).toList();
-          if (!offenders.isEmpty()) {
-            String others =
-                offenders.size() == 1
-                    ? ""
-                    : " (" + offenders.size() + " of the " + joins.size() + " selected joins fail)";
-            throw Unmet.of(
-                plan,
-                "the join of " + offenders.get(0).name() + " to " + expected,
-                found.apply(offenders.get(0)) + others,
-                offenders,
-                Explanation.ofEach(offenders, why));
-          }
+          Check check =
+              Check.of(plan, "each selected join to " + expected)
+                  .onSelection()
+                  .unless(selectedByStrategy ? FixtureSizes.inAnyChoice(plan) : Optional.empty());
+          return check.decide(
+              () -> {
+                joins.forEach(
+                    join ->
+                        Check.of(plan, "the join of " + join.name() + " to " + expected)
+                            .unless(doubt.apply(join)));
+                List<Join> offenders = joins.stream().filter(holds.negate()).toList();
+                if (!offenders.isEmpty()) {
+                  String others =
+                      offenders.size() == 1
+                          ? ""
+                          : " ("
+                              + offenders.size()
+                              + " of the "
+                              + joins.size()
+                              + " selected joins fail)";
+                  throw Unmet.of(
+                      plan,
+                      "the join of " + offenders.get(0).name() + " to " + expected,
+                      found.apply(offenders.get(0)) + others,
+                      offenders,
+                      Explanation.ofEach(offenders, why));
+                }
+              });
         });
   }
 

@@ -265,7 +265,7 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
     return check(
         plan -> {
           Unmet.requireArguments("hasNoHazardsExcept", allowed);
-          HazardChecks.hasNoHazards(plan, List.of(allowed));
+          return HazardChecks.hasNoHazards(plan, List.of(allowed));
         });
   }
 
@@ -275,7 +275,7 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
    * so that one run reports them all.
    */
   public PlanAssert matchesBaseline() {
-    return check(plan -> new BaselineCheck(List.of(plan), null).verify(this::toError));
+    return check(plan -> BaselineCheck.of(List.of(plan), null, this::toError));
   }
 
   /**
@@ -283,8 +283,7 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
    * <method>.<name>.plan}.
    */
   public PlanAssert matchesBaseline(String name) {
-    return check(
-        plan -> new BaselineCheck(List.of(plan), requireNonNull(name)).verify(this::toError));
+    return check(plan -> BaselineCheck.of(List.of(plan), requireNonNull(name), this::toError));
   }
 
   private JoinAssert using(JoinStrategy strategy) {

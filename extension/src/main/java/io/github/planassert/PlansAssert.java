@@ -3,9 +3,10 @@ package io.github.planassert;
 import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.check.CapturedPlans;
+import io.github.planassert.internal.check.Verdict;
 import io.github.planassert.internal.junit.BaselineCheck;
+import io.github.planassert.internal.junit.CurrentTest;
 import io.github.planassert.internal.spark.capture.Capture;
-import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Plan;
 import java.util.List;
 import java.util.function.Consumer;
@@ -36,7 +37,7 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
 
   static PlansAssert of(
       SparkSession spark, PlanAssertions.Block block, @Nullable AssertionErrorCollector collector) {
-    Capture capture = Capture.of(spark, block::run);
+    Capture capture = Capture.of(spark, block::run, CurrentTest::requireOfRun);
     return new PlansAssert(
         new PlansAssert(List.of(), collector).select(unused -> CapturedPlans.of(capture)),
         collector);
@@ -44,7 +45,7 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
 
   /** Verifies the number of plans. */
   public PlansAssert hasSize(int size) {
-    return checkPlans(plans -> requireSize(plans, size));
+    return checkPlans(plans -> plans.hasSize(size));
   }
 
   /** Selects the plans whose query reads the table. */
@@ -80,7 +81,11 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
 
   /** Verifies that there is exactly one plan, and selects it. */
   public PlanAssert single() {
-    return pick(plans -> requireSize(plans, 1).get(0));
+    return pick(
+        plans -> {
+          plans.hasSize(1).enforce();
+          return plans.plans().get(0);
+        });
   }
 
   /** Selects a plan by its position, counted from 0. */
@@ -109,18 +114,16 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
    * }</pre>
    */
   public PlansAssert allSatisfy(Consumer<? super PlanAssert> requirements) {
+    String prefix = info.hasDescription() ? descriptionText() + ", " : "";
     return checkPlans(
-        plans -> {
-          List<Plan> all = plans.all("every plan to meet the requirements");
-          for (int i = 0; i < all.size(); i++) {
-            String prefix = info.hasDescription() ? descriptionText() + ", " : "";
-            requirements.accept(
-                new PlanAssert(all.get(i), collector())
-                    .as(
-                        "%splan %d of 0 to %d: %s",
-                        prefix, i, all.size() - 1, CapturedPlans.summary(all.get(i))));
-          }
-        });
+        plans ->
+            plans.each(
+                (plan, i) ->
+                    requirements.accept(
+                        new PlanAssert(plan, collector())
+                            .as(
+                                "%splan %d of 0 to %d: %s",
+                                prefix, i, plans.size() - 1, CapturedPlans.summary(plan)))));
   }
 
   /** Compares all the plans with one baseline file; see {@link PlanAssert#matchesBaseline()}. */
@@ -136,20 +139,13 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
   private PlansAssert baseline(@Nullable String name) {
     return checkPlans(
         plans ->
-            new BaselineCheck(plans.all("the plans to match their baseline"), name)
-                .verify(this::toError));
+            plans.check(
+                "the plans to match their baseline",
+                all -> BaselineCheck.of(all, name, this::toError)));
   }
 
-  private static List<Plan> requireSize(CapturedPlans plans, int size) {
-    List<Plan> all = plans.all(Words.count(size, "plan"));
-    if (all.size() != size) {
-      throw plans.unmet(Words.count(size, "plan"), "found " + all.size());
-    }
-    return all;
-  }
-
-  private PlansAssert checkPlans(Consumer<CapturedPlans> check) {
-    return check(subject -> check.accept((CapturedPlans) subject));
+  private PlansAssert checkPlans(Function<CapturedPlans, Verdict> check) {
+    return check(subject -> check.apply((CapturedPlans) subject));
   }
 
   private PlansAssert narrow(UnaryOperator<CapturedPlans> selection) {

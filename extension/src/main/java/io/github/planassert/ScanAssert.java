@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.assertj.core.annotation.CheckReturnValue;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
         "pushesFilterOn",
         "push a filter on",
         columns,
+        Scan.Filters::readable,
         Scan.Filters::pushedColumns,
         ScanDiagnosis::whyNotPushed);
   }
@@ -58,6 +60,9 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
         "prunesPartitionsOn",
         "prune partitions on",
         columns,
+        // Spark prunes the partitions of files itself, whatever their format does with other
+        // filters.
+        filters -> filters.readable() || !filters.partition().isEmpty(),
         Scan.Filters::prunedColumns,
         ScanDiagnosis::whyNotPruned);
   }
@@ -154,6 +159,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
       String method,
       String action,
       String[] columns,
+      Predicate<Scan.Filters> readable,
       Function<Scan.Filters, List<String>> reached,
       BiFunction<Scan, String, Explanation> why) {
     return each(
@@ -166,7 +172,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
                   .map(column -> resolve(scan, column))
                   .filter(column -> !reached.apply(scan.filters()).contains(column))
                   .toList();
-          if (!scan.filters().readable()) {
+          if (!readable.test(scan.filters())) {
             throw unmet(
                 scan,
                 expected,

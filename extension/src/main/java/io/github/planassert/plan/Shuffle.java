@@ -45,12 +45,17 @@ public record Shuffle(
 
   @Override
   public String describe() {
+    return "Shuffle" + manner();
+  }
+
+  /** The words after "shuffle" that say how rows are assigned, each with a space before it. */
+  public String manner() {
     return switch (partitioning) {
-      case HASH -> "Shuffle by " + Key.list(keys);
-      case RANGE -> "Shuffle by range of " + Key.list(keys);
-      case SINGLE -> "Shuffle to one partition";
-      case ROUND_ROBIN -> "Shuffle round robin";
-      case OTHER -> "Shuffle";
+      case HASH -> " by " + Key.list(keys);
+      case RANGE -> " by range of " + Key.list(keys);
+      case SINGLE -> " to one partition";
+      case ROUND_ROBIN -> " round robin";
+      case OTHER -> "";
     };
   }
 

@@ -115,6 +115,11 @@ public final class Step {
     return Optional.ofNullable(live);
   }
 
+  /** Whether a picture says as much without it. */
+  public boolean isMinor() {
+    return kind.equals(QUERY) || kind.equals(SORT);
+  }
+
   boolean isJoin() {
     return JOINS.containsKey(kind);
   }

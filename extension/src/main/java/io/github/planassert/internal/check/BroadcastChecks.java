@@ -22,14 +22,24 @@ import java.util.function.Predicate;
 public final class BroadcastChecks {
   private BroadcastChecks() {}
 
-  public static void broadcasts(Plan plan, Object argument) {
+  public static Verdict broadcasts(Plan plan, Object argument) {
     TableArgument table = TableArgument.of(plan, argument);
     String expected = "a broadcast of " + table;
     List<Join> witnesses = broadcasting(plan, table::liesWithin);
-    if (witnesses.stream().anyMatch(join -> FixtureSizes.inChoiceOf(plan, join).isEmpty())) {
-      return;
-    }
-    Check.of(plan, expected).unless(doubt(plan, table));
+    boolean proved =
+        witnesses.stream().anyMatch(join -> FixtureSizes.inChoiceOf(plan, join).isEmpty());
+    return Check.of(plan, expected)
+        .provedByOneNode()
+        .unless(proved ? Optional.empty() : doubt(plan, table))
+        .decide(
+            () -> {
+              if (witnesses.isEmpty()) {
+                throw notBroadcast(plan, table, expected);
+              }
+            });
+  }
+
+  private static Unmet notBroadcast(Plan plan, TableArgument table, String expected) {
     // For each read of the table, the first join that has all of it on one side.
     List<Shapes.Place> nearest =
         table.inputs().stream()
@@ -43,7 +53,7 @@ public final class BroadcastChecks {
         Explanation.ofEach(
             nearest,
             place -> new JoinDiagnosis(plan, place.join()).whyNotBroadcast(List.of(place.side())));
-    throw Unmet.of(
+    return Unmet.of(
         plan,
         expected,
         "the plan has none",
@@ -52,10 +62,10 @@ public final class BroadcastChecks {
             .or(Explanation.because(table + " is not a side of any join")));
   }
 
-  public static void doesNotBroadcast(Plan plan, Object argument) {
+  public static Verdict doesNotBroadcast(Plan plan, Object argument) {
     TableArgument table = TableArgument.of(plan, argument);
     String expected = "no broadcast of " + table;
-    Check.of(plan, expected)
+    return Check.of(plan, expected)
         .unless(doubt(plan, table))
         .decide(
             () -> {
@@ -77,10 +87,10 @@ public final class BroadcastChecks {
             });
   }
 
-  public static void hasNoneLargerThan(Plan plan, String size) {
+  public static Verdict hasNoneLargerThan(Plan plan, String size) {
     long limit = ByteSizes.parse(size, "hasNoBroadcastLargerThan");
     String expected = "no broadcast larger than " + Size.format(limit);
-    Check.of(plan, expected)
+    return Check.of(plan, expected)
         .unless(FixtureSizes.inAnyChoice(plan))
         .unless(
             plan.joins().stream()
@@ -114,9 +124,9 @@ public final class BroadcastChecks {
             });
   }
 
-  public static void honorsAllHints(Plan plan) {
+  public static Verdict honorsAllHints(Plan plan) {
     String expected = "Spark to follow every hint";
-    Check.of(plan, expected)
+    return Check.of(plan, expected)
         .counting()
         .decide(
             () -> {

@@ -15,6 +15,7 @@ import io.github.planassert.plan.Write;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -78,10 +79,37 @@ public final class CapturedPlans extends AbstractList<Plan> {
     return actions.stream().map(action -> action.plan(phase)).toList();
   }
 
-  /** The plans, for a check that depends on there being no others. */
-  public List<Plan> all(String expected) {
-    requireAll(expected);
-    return plans();
+  /** A check of the plans, whose decision runs only if there can be no others. */
+  public Verdict check(String expected, Function<List<Plan>, Verdict> decision) {
+    return new Verdict(
+        () -> {
+          requireAll(expected);
+          decision.apply(plans()).enforce();
+        });
+  }
+
+  public Verdict hasSize(int size) {
+    String expected = Words.count(size, "plan");
+    return check(
+        expected,
+        all ->
+            new Verdict(
+                () -> {
+                  if (all.size() != size) {
+                    throw unmet(expected, "found " + all.size());
+                  }
+                }));
+  }
+
+  /** Hands each plan and its position to assertions that enforce their own needs. */
+  public Verdict each(ObjIntConsumer<Plan> requirements) {
+    return check(
+        "every plan to meet the requirements",
+        all ->
+            new Verdict(
+                () ->
+                    IntStream.range(0, all.size())
+                        .forEach(i -> requirements.accept(all.get(i), i))));
   }
 
   private void requireAll(String expected) {

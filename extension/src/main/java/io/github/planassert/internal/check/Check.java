@@ -65,16 +65,23 @@ public final class Check {
     return this;
   }
 
-  /** Runs the verdict, which throws {@link Unmet} to fail. */
-  public void decide(Runnable verdict) {
-    refuse(spot -> need == Need.WHOLE_PLAN || (need == Need.SELECTION && spot.misleading()));
-    verdict.run();
-    refuse(spot -> need == Need.WHOLE_PLAN_TO_PASS);
+  /** Completes the check with its decision, which throws {@link Unmet} to fail. */
+  public Verdict decide(Runnable decision) {
+    return new Verdict(
+        () -> {
+          refuse(spot -> need == Need.WHOLE_PLAN || (need == Need.SELECTION && spot.misleading()));
+          decision.run();
+          refuse(spot -> need == Need.WHOLE_PLAN_TO_PASS);
+        });
   }
 
-  /** For a check that is decided elsewhere. */
-  public void require() {
-    decide(() -> {});
+  /** For a decision that writes or records something: it runs only if every plan is certain. */
+  public static Verdict onceCertain(List<Check> checks, Runnable decision) {
+    return new Verdict(
+        () -> {
+          checks.forEach(check -> check.counting().decide(() -> {}).enforce());
+          decision.run();
+        });
   }
 
   static Unmet cannotTell(String expected, BlindSpot spot, String picture) {

@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 public final class HazardChecks {
   private HazardChecks() {}
 
-  public static void hasNoHazards(Plan plan, List<Hazard> allowed) {
+  public static Verdict hasNoHazards(Plan plan, List<Hazard> allowed) {
     String expected = "no hazards" + (allowed.isEmpty() ? "" : " except " + Words.list(allowed));
-    Check.of(plan, expected)
+    return Check.of(plan, expected)
         .unless(BroadcastChecks.doubtAboutSizes(plan))
         .decide(
             () -> {

@@ -20,15 +20,21 @@ import org.jspecify.annotations.Nullable;
 public final class InputChecks {
   private InputChecks() {}
 
-  public static void readsFromCache(Plan plan) {
-    if (plan.nodes(CacheRead.class).isEmpty()) {
-      throw Unmet.of(
-          plan,
-          "a read from a cache",
-          "the plan has none",
-          plan.scans(),
-          AbsenceDiagnosis.whyNoCache(plan));
-    }
+  public static Verdict readsFromCache(Plan plan) {
+    String expected = "a read from a cache";
+    return Check.of(plan, expected)
+        .provedByOneNode()
+        .decide(
+            () -> {
+              if (plan.nodes(CacheRead.class).isEmpty()) {
+                throw Unmet.of(
+                    plan,
+                    expected,
+                    "the plan has none",
+                    plan.scans(),
+                    AbsenceDiagnosis.whyNoCache(plan));
+              }
+            });
   }
 
   public static List<Scan> scansOf(Plan plan, Object argument) {
@@ -43,15 +49,22 @@ public final class InputChecks {
           AbsenceDiagnosis.whyNoScan(plan, table.toString()));
     }
     if (table.hasUnreadMention()) {
-      Check.of(plan, "to check every scan of " + table).require();
+      Check.of(plan, "to check every scan of " + table).decide(() -> {}).enforce();
     }
     return found;
   }
 
-  public static void hasScanCount(Plan plan, @Nullable Object argument, int count) {
+  public static Verdict hasScanCount(Plan plan, @Nullable Object argument, int count) {
     TableArgument table = argument == null ? null : TableArgument.of(plan, argument);
     String expected = Words.count(count, "scan") + (table == null ? "" : " of " + table);
-    Check.of(plan, expected).counting().unless(FixtureSizes.inScanCount(plan)).require();
+    return Check.of(plan, expected)
+        .counting()
+        .unless(FixtureSizes.inScanCount(plan))
+        .decide(() -> requireScans(plan, table, count, expected));
+  }
+
+  private static void requireScans(
+      Plan plan, @Nullable TableArgument table, int count, String expected) {
     List<Scan> found = table == null ? plan.scans() : scansThatRun(plan, table);
     if (found.size() != count) {
       Explanation listed =

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class JoinChecks {
   private JoinChecks() {}
 
-  public static void doesNotUse(Plan plan, JoinStrategy[] strategies) {
+  public static Verdict doesNotUse(Plan plan, JoinStrategy[] strategies) {
     Unmet.requireArguments("doesNotUse", strategies);
     String expected =
         "no "
@@ -41,7 +41,7 @@ public final class JoinChecks {
                                     || join.type() == JoinType.LEFT_SINGLE))
             .flatMap(join -> FixtureSizes.inChoiceOf(plan, join).stream())
             .findFirst();
-    Check.of(plan, expected)
+    return Check.of(plan, expected)
         .unless(doubt)
         .decide(
             () -> {
@@ -66,16 +66,20 @@ public final class JoinChecks {
             });
   }
 
-  public static void hasJoinCount(Plan plan, @Nullable JoinStrategy strategy, int count) {
+  public static Verdict hasJoinCount(Plan plan, @Nullable JoinStrategy strategy, int count) {
     String expected = Words.count(count, strategy == null ? "join" : strategy.label() + " join");
     // Whatever the strategies, the joins are the same ones, unless reuse can merge some.
     boolean repeats =
         plan.nodes(Join.class).stream().map(Join::tables).distinct().count()
             < plan.nodes(Join.class).size();
-    Check.of(plan, expected)
+    return Check.of(plan, expected)
         .counting()
         .unless(strategy != null || repeats ? FixtureSizes.inAnyChoice(plan) : Optional.empty())
-        .require();
+        .decide(() -> requireJoins(plan, strategy, count, expected));
+  }
+
+  private static void requireJoins(
+      Plan plan, @Nullable JoinStrategy strategy, int count, String expected) {
     List<Join> found =
         plan.joins().stream()
             .filter(join -> strategy == null || join.strategy() == strategy)

@@ -16,7 +16,7 @@ import java.util.Optional;
 public final class OperatorChecks {
   private OperatorChecks() {}
 
-  public static void containsOperator(Plan plan, String given, boolean wanted) {
+  public static Verdict containsOperator(Plan plan, String given, boolean wanted) {
     String name = OperatorNames.withoutExec(given);
     String expected = (wanted ? "an operator " : "no operator ") + name;
     List<Node> found = plan.nodes().stream().filter(OperatorNames.matching(name)).toList();
@@ -53,7 +53,7 @@ public final class OperatorChecks {
                 name.matches(".*(Join|Exchange|Product|Broadcast.*|Subquery)|Sort")
                     ? FixtureSizes.inAmountOfWork(plan)
                     : Optional.empty());
-    (wanted ? check.provedByOneNode() : check)
+    return (wanted ? check.provedByOneNode() : check)
         .decide(
             () -> {
               if (found.isEmpty() == wanted) {

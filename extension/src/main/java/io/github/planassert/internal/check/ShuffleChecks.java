@@ -17,33 +17,37 @@ import java.util.function.Predicate;
 public final class ShuffleChecks {
   private ShuffleChecks() {}
 
-  public static void hasShuffles(Plan plan, int least, int most) {
+  public static Verdict hasShuffles(Plan plan, int least, int most) {
     String expected =
         most == 0 ? "no shuffle" : (least == most ? "" : "at most ") + Words.count(most, "shuffle");
     List<Shuffle> found = plan.shuffles();
-    Check.of(plan, expected)
-        .unless(FixtureSizes.inAmountOfWork(plan))
+    Check check = Check.of(plan, expected).unless(FixtureSizes.inAmountOfWork(plan));
+    return (found.size() < least ? check.counting() : check)
         .decide(
             () -> {
-              if (found.size() > most) {
+              if (found.size() > most || found.size() < least) {
                 throw Unmet.of(
                     plan,
                     expected,
                     "the plan has " + found.size(),
                     found,
-                    ShuffleDiagnosis.why(plan, found));
+                    found.size() > most
+                        ? ShuffleDiagnosis.why(plan, found)
+                        : ShuffleDiagnosis.whyFewer(plan));
               }
             });
-    if (found.size() < least) {
-      throw Unmet.of(
-          plan, expected, "the plan has " + found.size(), found, ShuffleDiagnosis.whyFewer(plan));
-    }
   }
 
-  public static void shufflesOn(Plan plan, String[] columns) {
+  public static Verdict shufflesOn(Plan plan, String[] columns) {
     Unmet.requireArguments("shufflesOn", columns);
     String expected = "a shuffle on " + String.join(", ", columns);
-    Check.of(plan, expected).provedByOneNode().unless(FixtureSizes.inAnyChoice(plan)).require();
+    return Check.of(plan, expected)
+        .provedByOneNode()
+        .unless(FixtureSizes.inAnyChoice(plan))
+        .decide(() -> requireShuffleOn(plan, columns, expected));
+  }
+
+  private static void requireShuffleOn(Plan plan, String[] columns, String expected) {
     Predicate<Shuffle> matches =
         shuffle -> {
           List<Column> keys =
@@ -67,17 +71,22 @@ public final class ShuffleChecks {
     }
   }
 
-  public static void reusesExchange(Plan plan) {
+  public static Verdict reusesExchange(Plan plan) {
     String expected = "a reused shuffle or broadcast";
-    Check.of(plan, expected).provedByOneNode().unless(FixtureSizes.inAnyChoice(plan)).require();
-    if (plan.nodes().stream()
-        .noneMatch(node -> plan.isReused(node) && !(node instanceof Subquery))) {
-      throw Unmet.of(
-          plan,
-          expected,
-          "the plan has none",
-          plan.work(Shared.class),
-          ReuseDiagnosis.whyNoReuse(plan));
-    }
+    return Check.of(plan, expected)
+        .provedByOneNode()
+        .unless(FixtureSizes.inAnyChoice(plan))
+        .decide(
+            () -> {
+              if (plan.nodes().stream()
+                  .noneMatch(node -> plan.isReused(node) && !(node instanceof Subquery))) {
+                throw Unmet.of(
+                    plan,
+                    expected,
+                    "the plan has none",
+                    plan.work(Shared.class),
+                    ReuseDiagnosis.whyNoReuse(plan));
+              }
+            });
   }
 }

@@ -92,10 +92,6 @@ public final class AbsenceDiagnosis {
             "checking the plan of the Dataset before it is cached");
     return read.and(
         Explanation.ofEach(
-            cache.blockedFilters(),
-            filter ->
-                Explanation.of(
-                    "the cache keeps " + filter.text() + " from the scan behind it",
-                    "filtering before cache()")));
+            cache.blockedFilters(), filter -> ScanDiagnosis.keptByCache(filter, "behind it")));
   }
 }

@@ -62,10 +62,13 @@ public final class ScanDiagnosis {
                         : Stream.empty())
             .filter(filter -> filter.columns().contains(column))
             .toList(),
-        filter ->
-            Explanation.of(
-                "the cache keeps " + filter.text() + " from the scan of " + scan.name(),
-                "filtering before cache()"));
+        filter -> keptByCache(filter, "of " + scan.name()));
+  }
+
+  public static Explanation keptByCache(BlockedFilter filter, String whichScan) {
+    return Explanation.of(
+        "the cache keeps " + filter.text() + " from the scan " + whichScan,
+        "filtering before cache()");
   }
 
   public static Explanation whyNotPruned(Scan scan, String column) {

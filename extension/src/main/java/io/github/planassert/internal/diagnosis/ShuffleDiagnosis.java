@@ -92,8 +92,8 @@ public final class ShuffleDiagnosis {
 
   private static Explanation need(Plan plan, Shuffle shuffle) {
     String what =
-        "the "
-            + shuffle.describe().replaceFirst("Shuffle", "shuffle")
+        "the shuffle"
+            + shuffle.manner()
             + " of "
             + shuffle.tables().stream().limit(4).collect(joining(", "));
     if (shuffle.operator().equals(Shuffle.OPTIMIZED_WRITE)) {

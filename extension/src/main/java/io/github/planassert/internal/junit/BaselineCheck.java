@@ -8,6 +8,7 @@ import io.github.planassert.internal.baseline.CanonicalForm;
 import io.github.planassert.internal.baseline.Step;
 import io.github.planassert.internal.check.Check;
 import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.check.Verdict;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.internal.report.Entry;
@@ -40,8 +41,23 @@ public final class BaselineCheck {
   /**
    * A check of the plans against the running test's baseline of this name, or with null its only
    * one.
+   *
+   * @param toError turns a failure that waits for the end of the test into its error
    */
-  public BaselineCheck(List<Plan> plans, @Nullable String givenName) {
+  public static Verdict of(
+      List<Plan> plans, @Nullable String givenName, Function<Unmet, AssertionError> toError) {
+    BaselineCheck check = new BaselineCheck(plans, givenName);
+    return Check.onceCertain(
+        plans.stream()
+            .map(
+                plan ->
+                    Check.of(plan, "the plan to match its baseline")
+                        .unless(FixtureSizes.inAmountOfWork(plan)))
+            .toList(),
+        () -> check.verify(toError));
+  }
+
+  private BaselineCheck(List<Plan> plans, @Nullable String givenName) {
     test =
         CurrentTest.get()
             .orElseThrow(
@@ -56,11 +72,7 @@ public final class BaselineCheck {
       throw new IllegalStateException(
           "The runs of a parameterized, repeated or dynamic test would share one baseline. Give each a name: matchesBaseline(name).");
     }
-    plans.forEach(
-        plan ->
-            Check.of(plan, "the plan to match its baseline")
-                .unless(FixtureSizes.inAmountOfWork(plan))
-                .require());
+
     run = BaselineRun.of(test);
     name =
         new BaselineName(
@@ -74,12 +86,7 @@ public final class BaselineCheck {
     text = BaselineFormat.print(steps);
   }
 
-  /**
-   * Runs the check.
-   *
-   * @param toError turns a failure that waits for the end of the test into its error
-   */
-  public void verify(Function<Unmet, AssertionError> toError) {
+  private void verify(Function<Unmet, AssertionError> toError) {
     boolean update = test.settings().updatesBaselines();
     run.claim(name, test.identity().id(), text);
     List<Step> stored = Files.exists(file) ? read(update) : null;

@@ -1,12 +1,21 @@
 package io.github.planassert.internal.junit;
 
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.session.RightSession;
+import io.github.planassert.internal.spark.session.Scope;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.apache.spark.sql.Dataset;
 import org.jspecify.annotations.Nullable;
 
-/** The test on whose behalf a thread is working. */
+/** The test that is running, and on whose behalf a thread is working. */
 public final class CurrentTest {
+  /** Tests take turns, so there is more than one only where a test runs JUnit itself. */
+  private static final Deque<CurrentTest> RUNNING = new ConcurrentLinkedDeque<>();
+
   private static final InheritableThreadLocal<@Nullable CurrentTest> CURRENT =
       new InheritableThreadLocal<>();
 
@@ -24,18 +33,36 @@ public final class CurrentTest {
   private final RunSettings settings;
   private final List<AssertionError> postponed = new ArrayList<>();
   private final @Nullable CurrentTest outer = CURRENT.get();
+  private final Scope scope;
   private boolean ended;
 
-  private CurrentTest(Identity identity, RunSettings settings) {
+  private CurrentTest(Identity identity, RunSettings settings, Scope scope) {
     this.identity = identity;
     this.settings = settings;
+    this.scope = scope;
   }
 
   /** Makes a test current on this thread, and on the threads that it starts. */
-  public static CurrentTest begin(Identity identity, RunSettings settings) {
-    CurrentTest test = new CurrentTest(identity, settings);
+  static CurrentTest begin(Identity identity, RunSettings settings, Scope scope) {
+    CurrentTest test = new CurrentTest(identity, settings, scope);
     CURRENT.set(test);
+    RUNNING.push(test);
     return test;
+  }
+
+  /** Refuses a Dataset that would be planned without the running test's sizes and settings. */
+  public static void requireToPlan(Dataset<?> dataset) {
+    RightSession.requireToPlan(dataset, rightSession());
+  }
+
+  /** The same for a query that ran. */
+  public static void requireOfRun(SparkObject query) {
+    rightSession().ifPresent(test -> test.requireOfRun(query));
+  }
+
+  /** On any thread. A test that timed out may never end, but its scope has closed. */
+  private static Optional<RightSession> rightSession() {
+    return RUNNING.stream().flatMap(test -> test.scope.rightSession().stream()).findFirst();
   }
 
   /** Empty outside a test, and on a pool thread that has outlived the test that made it. */
@@ -62,6 +89,7 @@ public final class CurrentTest {
   /** Ends the test on this thread, and returns the failures that waited for that. */
   public synchronized List<AssertionError> end() {
     ended = true;
+    RUNNING.remove(this);
     CURRENT.set(outer);
     return List.copyOf(postponed);
   }

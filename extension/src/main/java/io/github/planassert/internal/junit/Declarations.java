@@ -6,7 +6,7 @@ import io.github.planassert.SparkLocal;
 import io.github.planassert.TableSize;
 import io.github.planassert.TableSizes;
 import io.github.planassert.internal.spark.bridge.ByteSizes;
-import io.github.planassert.internal.spark.session.IcebergCatalogs;
+import io.github.planassert.internal.spark.formats.IcebergCatalogs;
 import io.github.planassert.internal.spark.session.Scope;
 import io.github.planassert.internal.spark.session.SparkSettings;
 import io.github.planassert.internal.spark.session.SqlScript;

@@ -143,7 +143,9 @@ public final class SparkLocalExtension
   }
 
   private static <T> T asTest(Invocation<T> invocation, ExtensionContext context) throws Throwable {
-    CurrentTest test = CurrentTest.begin(identityOf(context), Scopes.runOf(context).settings());
+    CurrentTest test =
+        CurrentTest.begin(
+            identityOf(context), Scopes.runOf(context).settings(), Scopes.of(context));
     T result;
     try {
       result = Scopes.of(context).call(invocation::proceed);

@@ -37,7 +37,7 @@ final class Mermaid {
     Change.Verdict verdict = worst.get(step);
     List<Outline> children = step.children().stream().map(child -> outline(child, worst)).toList();
     // An unchanged sort or the bare root would only make the picture taller.
-    if (verdict == null && children.size() == 1 && step.caption().matches("Query|Sort.*")) {
+    if (verdict == null && children.size() == 1 && step.isMinor()) {
       return children.get(0);
     }
     return new Outline(

@@ -12,6 +12,9 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /** Access to a classic session's internals, and to the queries planned in it. */
 public final class Sessions {
+  /** The start of each setting of a catalog. */
+  public static final String CATALOGS = "spark.sql.catalog.";
+
   private Sessions() {}
 
   /** Refuses a Spark Connect session or Dataset, whose plans live on the server. */

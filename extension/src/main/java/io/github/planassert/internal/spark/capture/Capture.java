@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -29,8 +30,13 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
 
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  /** Runs the block. What it throws passes unchanged. */
-  public static Capture of(SparkSession session, Undeclared.Code block) {
+  /**
+   * Runs the block. What it throws passes unchanged.
+   *
+   * @param admit throws for a query that must not be judged
+   */
+  public static Capture of(
+      SparkSession session, Undeclared.Code block, Consumer<SparkObject> admit) {
     Sessions.requireClassic(session);
     RightSession.requireRunning(session);
     SparkContext context = session.sparkContext();
@@ -53,7 +59,11 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
       BlindSpot lost =
           findGap(recorder, nextId, () -> dropped.number("getCount") - droppedBefore, context);
       return summarize(
-          recorder, lost != null ? lost : findStranger(recorder, otherTests), caches, firstRddId);
+          recorder,
+          lost != null ? lost : findStranger(recorder, otherTests),
+          caches,
+          firstRddId,
+          admit);
     } finally {
       context.removeJobTag(recorder.tag);
       bus.run("removeListener", recorder);
@@ -110,7 +120,11 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
   }
 
   private static Capture summarize(
-      Recorder recorder, @Nullable BlindSpot lost, Caches caches, long firstRddId) {
+      Recorder recorder,
+      @Nullable BlindSpot lost,
+      Caches caches,
+      long firstRddId,
+      Consumer<SparkObject> admit) {
     List<Execution> executions = recorder.executions();
     boolean asRdd =
         recorder.ranQueryAsRdd()
@@ -137,7 +151,7 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
               .map(Execution::query)
               .toList();
       if (lost == null) {
-        queries.forEach(RightSession::requireOfRun);
+        queries.forEach(admit);
       }
       Action.within(
               execution,

@@ -1,14 +1,12 @@
 package io.github.planassert.internal.spark.capture;
 
-import io.github.planassert.internal.spark.bridge.Scala;
-import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.DeltaLake;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Table;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +39,10 @@ final class OptimizedWrites {
             .or(
                 () ->
                     Optional.ofNullable(target)
-                        .flatMap(table -> propertyOf(write.session(), table)));
+                        .flatMap(
+                            table ->
+                                DeltaLake.propertyOf(
+                                    write.session(), table, "delta.autoOptimize.optimizeWrite")));
     return setting.filter(Boolean::parseBoolean).isPresent();
   }
 
@@ -57,26 +58,5 @@ final class OptimizedWrites {
         .filter(option -> option.getKey().equalsIgnoreCase("optimizeWrite"))
         .map(option -> option.getValue().toString())
         .findFirst();
-  }
-
-  private static Optional<String> propertyOf(SparkSession session, Table table) {
-    List<String> name = table.identifier();
-    SparkObject logs = SparkObject.module("delta.DeltaLog");
-    if (table.paths().isEmpty() && !session.catalog().tableExists(table.fullName())) {
-      return Optional.empty();
-    }
-    Object place =
-        table.paths().isEmpty()
-            ? SparkObject.create(
-                "catalyst.TableIdentifier",
-                name.get(name.size() - 1),
-                Scala.option(name.get(name.size() - 2)))
-            : table.paths().get(0);
-    return logs.get("forTable", session, place)
-        .get("unsafeVolatileSnapshot")
-        .get("metadata")
-        .get("configuration")
-        .find("get", "delta.autoOptimize.optimizeWrite")
-        .map(SparkObject::toString);
   }
 }

@@ -1,13 +1,16 @@
 package io.github.planassert.internal.spark.formats;
 
+import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Table;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /** Tells Delta's own work from the job's, and knows what its commands do outside any plan. */
@@ -105,6 +108,28 @@ public final class DeltaLake {
                       || queries.stream().anyMatch(DeltaLake::marksRows)));
     }
     return skipped ? Optional.of(NO_REWRITE) : Optional.empty();
+  }
+
+  /** A property of a table, as last loaded. */
+  public static Optional<String> propertyOf(SparkSession session, Table table, String key) {
+    List<String> name = table.identifier();
+    if (table.paths().isEmpty() && !session.catalog().tableExists(table.fullName())) {
+      return Optional.empty();
+    }
+    Object place =
+        table.paths().isEmpty()
+            ? SparkObject.create(
+                "catalyst.TableIdentifier",
+                name.get(name.size() - 1),
+                Scala.option(name.get(name.size() - 2)))
+            : table.paths().get(0);
+    return SparkObject.module("delta.DeltaLog")
+        .get("forTable", session, place)
+        .get("unsafeVolatileSnapshot")
+        .get("metadata")
+        .get("configuration")
+        .find("get", key)
+        .map(SparkObject::toString);
   }
 
   private static boolean changesRows(SparkObject command) {

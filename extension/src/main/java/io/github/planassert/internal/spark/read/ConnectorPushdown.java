@@ -1,11 +1,11 @@
 package io.github.planassert.internal.spark.read;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.IcebergScans;
 import io.github.planassert.internal.spark.read.Pushdown.Term;
 import io.github.planassert.internal.spark.sizes.SizedScan;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.Scan;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -40,7 +40,7 @@ final class ConnectorPushdown {
           new Scan.Layout(partitions, List.of(), 0, false));
     }
     Scan.Layout layout = layoutOf(exec);
-    if (scan.value().getClass().getName().startsWith("org.apache.iceberg.")) {
+    if (IcebergScans.isScan(scan)) {
       return ofIceberg(scan, read, layout);
     }
     return new Pushdown(scan.type(), false, null, List.of(), List.of(), read, layout);
@@ -88,42 +88,25 @@ final class ConnectorPushdown {
         .toList();
   }
 
-  /**
-   * A pushed filter prunes only if Iceberg can project it onto the table's partition transforms.
-   */
   private static Pushdown ofIceberg(SparkObject scan, StructType read, Scan.Layout layout) {
-    Optional<SparkObject> filters = scan.probe("filters").or(() -> scan.probe("filterExpressions"));
-    if (filters.isEmpty()) {
-      return new Pushdown("iceberg", false, null, List.of(), List.of(), read, layout);
-    }
-    SparkObject projection =
-        SparkObject.callStatic(
-            scan,
-            "org.apache.iceberg.expressions.Projections",
-            "inclusive",
-            scan.get("table").get("spec"),
-            false);
-    List<Term> pushed = new ArrayList<>();
-    List<Term> partition = new ArrayList<>();
-    for (SparkObject filter : filters.get().elements()) {
-      List<String> columns = icebergColumns(filter).distinct().toList();
-      boolean notNull = filter.string("op").equals("NOT_NULL");
-      pushed.add(new Term(columns, notNull));
-      if (!projection.get("project", filter).string("op").equals("TRUE")) {
-        partition.add(
-            new Term(
-                columns.stream().filter(layout.partitionColumns()::contains).toList(), notNull));
-      }
-    }
-    return new Pushdown("iceberg", true, null, pushed, partition, read, layout);
-  }
-
-  private static Stream<String> icebergColumns(SparkObject filter) {
-    if (filter.has("ref")) {
-      return Stream.of(filter.get("ref").string("name"));
-    }
-    return Stream.of("left", "right", "child")
-        .flatMap(part -> filter.probe(part).stream())
-        .flatMap(ConnectorPushdown::icebergColumns);
+    Optional<List<IcebergScans.Taken>> filters = IcebergScans.filtersOf(scan);
+    List<IcebergScans.Taken> taken = filters.orElse(List.of());
+    return new Pushdown(
+        "iceberg",
+        filters.isPresent(),
+        null,
+        taken.stream().map(filter -> new Term(filter.columns(), filter.notNull())).toList(),
+        taken.stream()
+            .filter(IcebergScans.Taken::prunes)
+            .map(
+                filter ->
+                    new Term(
+                        filter.columns().stream()
+                            .filter(layout.partitionColumns()::contains)
+                            .toList(),
+                        filter.notNull()))
+            .toList(),
+        read,
+        layout);
   }
 }

@@ -14,7 +14,7 @@ import org.apache.spark.sql.types.StructType;
 /** What the reader needs to know about Catalyst expressions. */
 final class Expressions {
   private static final int LONGEST_TEXT = 160;
-  private static final String IDS = "#\\d+L?|, \\[id=#\\d+]";
+  private static final Pattern IDS = Pattern.compile("#\\d+L?|, \\[id=#\\d+]");
 
   /** A column, or a nested field of one. */
   record Reference(long id, String name, List<String> fields) {
@@ -44,8 +44,12 @@ final class Expressions {
             .filter(literal -> literal.contains("#"))
             .sorted(Comparator.comparing(String::length).reversed())
             .map(literal -> Pattern.quote(literal) + "(?!\\d)|")
-            .collect(joining("", "(", "(?!))|"));
-    text = text.replaceAll(literals + IDS, "$1").replace('\n', ' ');
+            .collect(joining());
+    text =
+        (literals.isEmpty()
+                ? IDS.matcher(text).replaceAll("")
+                : text.replaceAll("(" + literals + "(?!))|" + IDS, "$1"))
+            .replace('\n', ' ');
     return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT) + "...";
   }
 

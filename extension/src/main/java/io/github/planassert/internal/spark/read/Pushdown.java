@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.read;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.Jdbc;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.PlannerSettings.Feature;
 import io.github.planassert.plan.Scan;
@@ -201,9 +202,7 @@ record Pushdown(
     }
     List<Term> pushed =
         new ArrayList<>(sourceTerms(scan.get("pushedDownOperators").list("pushedPredicates")));
-    boolean jdbc =
-        relation.type().startsWith("JDBC")
-            || relation.value().getClass().getName().contains(".jdbc.");
+    boolean jdbc = Jdbc.isRelation(relation);
     if (relation.isAny("PrunedFilteredScan", "CatalystScan")) {
       // The list of filters is what Spark offered; a database gets only those it can compile.
       pushed.addAll(sourceTerms(scan.list(jdbc ? "handledFilters" : "filters")));

@@ -3,6 +3,8 @@ package io.github.planassert.internal.spark.session;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.files.CatalogContents;
+import io.github.planassert.internal.spark.files.FixtureFiles;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,7 @@
 package io.github.planassert.internal.spark.session;
 
+import io.github.planassert.internal.spark.files.TestFileSystem;
+import io.github.planassert.internal.spark.formats.HiveSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -8,6 +8,7 @@ import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.files.FixtureFiles;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.plan.Table;
 import java.net.URI;

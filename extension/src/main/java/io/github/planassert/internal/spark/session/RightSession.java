@@ -7,12 +7,14 @@ import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.files.Scratch;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Table;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -34,17 +36,20 @@ public final class RightSession {
     this.loans = loans;
   }
 
-  /** For a Dataset, whose query is about to be planned anew. */
-  public static void requireToPlan(Dataset<?> dataset) {
+  /**
+   * For a Dataset, whose query is about to be planned anew. Outside a test, any live session will
+   * do.
+   */
+  public static void requireToPlan(Dataset<?> dataset, Optional<RightSession> test) {
     Sessions.requireClassic(dataset);
     SparkObject query = Sessions.execution(dataset);
     requireRunning(Sessions.sessionOf(query));
-    Scope.ofRunningTest().ifPresent(test -> test.require(query, false));
+    test.ifPresent(running -> running.require(query, false));
   }
 
   /** For a query that ran, possibly on a plan that Spark had made earlier. */
-  public static void requireOfRun(SparkObject query) {
-    Scope.ofRunningTest().ifPresent(test -> test.require(query, true));
+  public void requireOfRun(SparkObject query) {
+    require(query, true);
   }
 
   public static void requireRunning(SparkSession session) {

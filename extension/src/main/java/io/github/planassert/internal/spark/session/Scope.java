@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A class or a test, and the session that belongs to it. The session opens on first use. */
 public final class Scope {
-  /** Tests take turns, so there is more than one only where a test runs JUnit itself. */
-  private static final Deque<Scope> RUNNING_TESTS = new ConcurrentLinkedDeque<>();
 
   /**
    * What the annotations on one class or method state.
@@ -89,7 +86,6 @@ public final class Scope {
         .forEach(outer -> loans.add(new Loan(own, outer)));
     loans.forEach(loan -> endings.push(loan::end));
     rightSession = new RightSession(own, loans);
-    RUNNING_TESTS.push(this);
   }
 
   /** Runs the body with this scope's session as the one that {@code getOrCreate()} finds. */
@@ -112,16 +108,16 @@ public final class Scope {
 
   public synchronized void close() {
     closed = true;
-    RUNNING_TESTS.remove(this);
+
     isolated = null;
     rightSession = null;
     SharedContext.leave(this);
     runEndings();
   }
 
-  /** What judges the sessions that the running test uses. Empty between tests. */
-  static Optional<RightSession> ofRunningTest() {
-    return Optional.ofNullable(RUNNING_TESTS.peek()).map(test -> test.rightSession);
+  /** What judges the sessions that this test uses. Empty unless it is running. */
+  public Optional<RightSession> rightSession() {
+    return Optional.ofNullable(rightSession);
   }
 
   /** Each runs even if one before it fails. */

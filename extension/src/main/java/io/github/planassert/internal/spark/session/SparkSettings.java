@@ -2,6 +2,8 @@ package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.HiveSettings;
+import io.github.planassert.internal.spark.formats.IcebergCatalogs;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -17,7 +19,6 @@ import org.apache.spark.sql.internal.SQLConf;
 public final class SparkSettings {
   static final String WAREHOUSE = "spark.sql.warehouse.dir";
   static final String EXTENSIONS = "spark.sql.extensions";
-  static final String CATALOGS = "spark.sql.catalog.";
 
   /**
    * An application's settings code names its cluster and its storage, which a test must not use.
@@ -60,7 +61,8 @@ public final class SparkSettings {
           "Tests always get an embedded Hive metastore of their own, so that they cannot change yours. Remove the setting, and create the tables in a setup script.");
     }
     // A catalog may have any name, however close to that of a setting.
-    if (!key.toLowerCase(Locale.ROOT).startsWith("spark.sql.") || key.startsWith(CATALOGS)) {
+    if (!key.toLowerCase(Locale.ROOT).startsWith("spark.sql.")
+        || key.startsWith(Sessions.CATALOGS)) {
       return;
     }
     SQLConf conf = new SQLConf();
@@ -99,7 +101,7 @@ public final class SparkSettings {
 
   /** Spark reads the others once, when it makes the session or first uses the catalog. */
   static boolean canChangeInSession(String key) {
-    return !key.startsWith(CATALOGS) && !SQLConf.isStaticConfigKey(key);
+    return !key.startsWith(Sessions.CATALOGS) && !SQLConf.isStaticConfigKey(key);
   }
 
   /** Not those that only say where a session lives, and so differ between any two. */

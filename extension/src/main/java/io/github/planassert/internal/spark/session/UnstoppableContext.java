@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.files.Scratch;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;

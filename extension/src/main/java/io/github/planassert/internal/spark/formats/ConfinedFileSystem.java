@@ -1,5 +1,7 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.formats;
 
+import io.github.planassert.internal.spark.files.FixtureFiles;
+import io.github.planassert.internal.spark.files.TestFileSystem;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +31,7 @@ public final class ConfinedFileSystem extends LocalFileSystem {
     OPEN.put(files.folder().toString(), files);
   }
 
-  static void close(FixtureFiles files) {
+  public static void close(FixtureFiles files) {
     OPEN.remove(files.folder().toString());
   }
 

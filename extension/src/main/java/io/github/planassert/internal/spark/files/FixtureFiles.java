@@ -1,4 +1,4 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.files;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * One session's folder, with its own copy of every file that its tables use. Originals are only
  * read.
  */
-final class FixtureFiles {
+public final class FixtureFiles {
   private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
   private final @Nullable FixtureFiles parent;
@@ -35,20 +35,20 @@ final class FixtureFiles {
   /** The outside files and folders that have a copy here, with what each held at that time. */
   private final Map<Path, Set<String>> originals = new LinkedHashMap<>();
 
-  FixtureFiles(@Nullable FixtureFiles parent) {
+  public FixtureFiles(@Nullable FixtureFiles parent) {
     this.parent = parent;
   }
 
-  Path folder() {
+  public Path folder() {
     return folder;
   }
 
-  synchronized boolean hasOriginals() {
+  public synchronized boolean hasOriginals() {
     return !originals.isEmpty();
   }
 
   /** Starts with all that the parent has. */
-  synchronized void inherit() {
+  public synchronized void inherit() {
     if (parent == null) {
       return;
     }
@@ -70,7 +70,7 @@ final class FixtureFiles {
    * Where this session has its copy of a location, which may be a glob. One that is not local
    * stays.
    */
-  URI copy(URI location) {
+  public URI copy(URI location) {
     if (!isLocal(location)) {
       return location;
     }
@@ -90,7 +90,7 @@ final class FixtureFiles {
   }
 
   /** Like {@link #copy(URI)}, for a file or folder. */
-  synchronized Path copy(Path path) {
+  public synchronized Path copy(Path path) {
     Path source = path.toAbsolutePath().normalize();
     if (ownerOf(source).isEmpty() && !isCopied(source)) {
       take(source);
@@ -99,7 +99,7 @@ final class FixtureFiles {
   }
 
   /** Where a path stands in this session's folder, whether or not it has been copied. */
-  Path placeOf(Path path) {
+  public Path placeOf(Path path) {
     Path source = path.toAbsolutePath().normalize();
     // An outside folder keeps its whole path, so that tests can name it by any ending.
     return ownerOf(source)
@@ -112,11 +112,11 @@ final class FixtureFiles {
   }
 
   /** Whether the location is in planassert's own folder, and so no original. */
-  static boolean isOwn(URI location) {
+  public static boolean isOwn(URI location) {
     return isLocal(location) && Scratch.holds(location.getPath());
   }
 
-  static boolean isLocal(URI location) {
+  public static boolean isLocal(URI location) {
     return location.getScheme() == null || location.getScheme().equalsIgnoreCase("file");
   }
 

@@ -1,4 +1,4 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.files;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.io.File;
@@ -13,14 +13,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The temporary folder that holds every warehouse and shuffle file, until the JVM exits. */
-final class Scratch {
+public final class Scratch {
   private static final AtomicLong NEXT = new AtomicLong();
   private static @Nullable Path root;
 
   private Scratch() {}
 
   /** A path that nothing else uses. The folder itself is made by whoever first writes there. */
-  static synchronized Path newFolder(String purpose) {
+  public static synchronized Path newFolder(String purpose) {
     if (root == null) {
       // Spark deletes it at exit, after the hook that stops the context.
       root =
@@ -33,7 +33,7 @@ final class Scratch {
   }
 
   /** Whether the path, as a table's paths are spelt, lies in this folder. */
-  static synchronized boolean holds(String path) {
+  public static synchronized boolean holds(String path) {
     return root != null && path.contains("/" + root.getFileName() + "/");
   }
 
@@ -45,7 +45,7 @@ final class Scratch {
    * Deletes a file or tree in this folder, and refuses any other. A link goes, and what it points
    * at stays. What cannot be deleted now, such as an open file on Windows, goes at exit.
    */
-  static void delete(Path path) {
+  public static void delete(Path path) {
     if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       return;
     }

@@ -1,4 +1,4 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.files;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +16,7 @@ public final class TestFileSystem extends LocalFileSystem {
   }
 
   /** The layer below the checksums. */
-  static class Raw extends RawLocalFileSystem {
+  public static class Raw extends RawLocalFileSystem {
     @Override
     public void setPermission(org.apache.hadoop.fs.Path path, FsPermission permission)
         throws IOException {

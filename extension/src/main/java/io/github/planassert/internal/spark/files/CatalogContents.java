@@ -1,4 +1,4 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.files;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** The databases, tables, partitions and functions that a catalog held at one moment. */
-record CatalogContents(List<Database> databases) {
+public record CatalogContents(List<Database> databases) {
   record Database(SparkObject entry, List<StoredTable> tables, List<SparkObject> functions) {}
 
   record StoredTable(SparkObject entry, List<SparkObject> partitions) {}
 
-  static CatalogContents of(SparkObject catalog) {
+  public static CatalogContents of(SparkObject catalog) {
     List<Database> databases = new ArrayList<>();
     for (SparkObject name : catalog.list("listDatabases")) {
       List<StoredTable> tables = new ArrayList<>();
@@ -43,7 +43,7 @@ record CatalogContents(List<Database> databases) {
   }
 
   /** Creates everything in a catalog, with each location passed through the function. */
-  void createIn(SparkObject catalog, UnaryOperator<URI> relocate) {
+  public void createIn(SparkObject catalog, UnaryOperator<URI> relocate) {
     for (Database database : databases) {
       SparkObject name = database.entry().get("name");
       if (!catalog.get("databaseExists", name).as(Boolean.class)) {

@@ -1,6 +1,7 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.formats;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.files.FixtureFiles;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /** Makes each Iceberg catalog of a session a folder of that session's. */
 public final class IcebergCatalogs {
-  private static final String ANY = Pattern.quote(SparkSettings.CATALOGS) + "[^.]+";
+  private static final String ANY = Pattern.quote(Sessions.CATALOGS) + "[^.]+";
   private static final Pattern CATALOG = Pattern.compile(ANY);
   private static final Pattern PLACE = Pattern.compile(ANY + "\\.(warehouse|hadoop\\..*)");
   private static final Pattern IMPLEMENTATION = Pattern.compile(ANY + "\\.catalog-impl");
@@ -54,18 +55,18 @@ public final class IcebergCatalogs {
     }
   }
 
-  static boolean isPlace(String key) {
-    return key.startsWith(SparkSettings.CATALOGS) && PLACE.matcher(key).matches();
+  public static boolean isPlace(String key) {
+    return key.startsWith(Sessions.CATALOGS) && PLACE.matcher(key).matches();
   }
 
   /** An application's own kind of catalog may connect to anything. */
-  static boolean namesImplementation(Map.Entry<String, String> setting) {
+  public static boolean namesImplementation(Map.Entry<String, String> setting) {
     return IMPLEMENTATION.matcher(setting.getKey()).matches()
         && !setting.getValue().endsWith(".HadoopCatalog");
   }
 
   /** Must run before the session first uses a catalog, which is when Spark reads its options. */
-  static void confine(SparkSession session, FixtureFiles files) {
+  public static void confine(SparkSession session, FixtureFiles files) {
     Map<String, String> settings = Sessions.settings(session);
     settings.forEach(
         (key, value) -> {

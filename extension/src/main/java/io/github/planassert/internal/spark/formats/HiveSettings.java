@@ -1,7 +1,8 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.formats;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.files.Scratch;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -14,7 +15,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 
 /** The settings that tie Hive to the embedded metastore, whatever else names one. */
-final class HiveSettings {
+public final class HiveSettings {
   private static final String HIVE_CONF = "org.apache.hadoop.hive.conf.HiveConf";
   private static final String URL = "jdbc:derby:memory:planassert;create=true";
   private static final String DRIVER = "org.apache.derby.jdbc.EmbeddedDriver";
@@ -33,17 +34,17 @@ final class HiveSettings {
 
   private HiveSettings() {}
 
-  static boolean namesMetastore(String key) {
+  public static boolean namesMetastore(String key) {
     return METASTORE.matcher(PREFIX.matcher(key).replaceFirst("")).matches();
   }
 
   /** Whether the setting picks the Hive client that fits a production metastore. */
-  static boolean choosesClient(String key) {
+  public static boolean choosesClient(String key) {
     return key.startsWith("spark.sql.hive.metastore.");
   }
 
   /** Covers the sessions that others build on the context too. System properties reach its conf. */
-  static void confine(SparkConf conf) {
+  public static void confine(SparkConf conf) {
     Sessions.settings(conf).keySet().stream()
         .filter(HiveSettings::namesMetastore)
         .forEach(conf::remove);
@@ -53,7 +54,7 @@ final class HiveSettings {
   }
 
   /** For a session. They override {@code hive-site.xml}, system properties and the context. */
-  static Map<String, String> of(SparkContext context, String warehouse) {
+  public static Map<String, String> of(SparkContext context, String warehouse) {
     Map<String, String> settings = new HashMap<>();
     Stream.of(
             context.hadoopConfiguration().getPropsWithPrefix("").keySet(),

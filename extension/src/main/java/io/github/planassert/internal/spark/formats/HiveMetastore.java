@@ -1,7 +1,8 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.formats;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.files.CatalogContents;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.UnaryOperator;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * so a JVM has one. It holds the tables of the newest session, while those of older ones are set
  * aside. Only entries come and go here, never files.
  */
-final class HiveMetastore {
+public final class HiveMetastore {
   private static final Deque<HiveMetastore> TURNS = new ArrayDeque<>();
 
   private final SparkObject catalog;
@@ -24,7 +25,7 @@ final class HiveMetastore {
   }
 
   /** Gives the session an empty metastore. */
-  static synchronized HiveMetastore begin(SparkSession session) {
+  public static synchronized HiveMetastore begin(SparkSession session) {
     HiveMetastore previous = TURNS.peek();
     if (previous != null) {
       previous.setAside = previous.contents();
@@ -38,11 +39,11 @@ final class HiveMetastore {
     return TURNS.element();
   }
 
-  CatalogContents contents() {
+  public CatalogContents contents() {
     return setAside != null ? setAside : CatalogContents.of(catalog);
   }
 
-  void end() {
+  public void end() {
     synchronized (HiveMetastore.class) {
       boolean newest = TURNS.peek() == this;
       TURNS.remove(this);
