@@ -100,6 +100,9 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
+            <manifest>
+              <mainClass>io.github.planassert.Sizes</mainClass>
+            </manifest>
             <manifestEntries>
               <Automatic-Module-Name>io.github.planassert</Automatic-Module-Name>
             </manifestEntries>

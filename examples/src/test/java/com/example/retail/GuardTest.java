@@ -5,14 +5,12 @@ import static io.github.planassert.PlanAssertions.assertThatPlan;
 import io.github.planassert.PlanSoftAssertions;
 import io.github.planassert.SparkLocal;
 import io.github.planassert.SqlFileTest;
-import io.github.planassert.TableSizes;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
-@SparkLocal(setup = "schema.sql")
-@TableSizes("sizes.json")
+@SparkLocal(catalog = "production.json")
 class GuardTest {
   @Test
   void revenueByStore(SparkSession spark) {

@@ -4,14 +4,12 @@ import static io.github.planassert.PlanAssertions.assertThatPlan;
 import static org.apache.spark.sql.functions.broadcast;
 
 import io.github.planassert.SparkLocal;
-import io.github.planassert.TableSizes;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
-@SparkLocal(setup = "schema.sql")
-@TableSizes("sizes.json")
+@SparkLocal(catalog = "production.json")
 class JoinStrategiesTest {
   @SparkLocal.Session SparkSession spark;
 

@@ -3,15 +3,12 @@ package com.example.retail;
 import static io.github.planassert.PlanAssertions.assertThatPlan;
 
 import io.github.planassert.SparkLocal;
-import io.github.planassert.TableSize;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
-@SparkLocal(setup = "schema.sql")
-@TableSize(table = "orders", size = "2TB")
-@TableSize(table = "countries", size = "40KB")
+@SparkLocal(catalog = "production.json")
 class RevenueTest {
   @Test
   void broadcastsTheLookup(SparkSession spark) {

@@ -2,6 +2,7 @@ package io.github.planassert;
 
 import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.check.Verdict;
+import io.github.planassert.internal.junit.CurrentTest;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -111,6 +112,7 @@ public abstract class AbstractPlanAssert<S extends AbstractPlanAssert<S, A>, A>
       }
       return selected;
     } catch (Unmet unmet) {
+      CurrentTest.noteUnmetCheck();
       if (collector == null) {
         throw toError(unmet);
       }

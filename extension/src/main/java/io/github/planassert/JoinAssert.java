@@ -4,6 +4,7 @@ import io.github.planassert.internal.check.Check;
 import io.github.planassert.internal.check.JoinSelection;
 import io.github.planassert.internal.check.TableArgument;
 import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.Headroom;
@@ -11,6 +12,7 @@ import io.github.planassert.internal.diagnosis.HintDiagnosis;
 import io.github.planassert.internal.diagnosis.JoinDiagnosis;
 import io.github.planassert.internal.diagnosis.Shapes;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
+import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.diagnosis.SkewDiagnosis;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Column;
@@ -70,8 +72,9 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
 
   /** Verifies the strategy. */
   public JoinAssert uses(JoinStrategy strategy) {
-    return eachChoice(
+    return each(
         "be " + JoinSelection.article(strategy),
+        join -> SizeDoubts.inStrategyOf(parent.plan(), join),
         join -> join.strategy() == strategy,
         join -> "it is " + JoinSelection.article(join.strategy()),
         join -> diagnose(join).whyNot(strategy));
@@ -192,8 +195,13 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
     return each(
         expected,
         join ->
-            FixtureSizes.inChoiceOf(parent.plan(), join)
-                .or(() -> FixtureSizes.inAmountBroadcastBy(parent.plan(), join)),
+            SizeDoubts.inChoiceOf(parent.plan(), join)
+                .or(
+                    () ->
+                        SizeDoubts.inAmountBroadcastBy(
+                            parent.plan(),
+                            join,
+                            size -> new Headroom(parent.plan(), join).fits(size, factor))),
         join -> new Headroom(parent.plan(), join).isAtLeast(factor),
         join -> new Headroom(parent.plan(), join).describe(),
         join -> new Headroom(parent.plan(), join).explain(factor));
@@ -256,7 +264,7 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
       Predicate<Join> holds,
       Function<Join, String> found,
       Function<Join, Explanation> why) {
-    return each(expected, join -> FixtureSizes.inChoiceOf(parent.plan(), join), holds, found, why);
+    return each(expected, join -> SizeDoubts.inChoiceOf(parent.plan(), join), holds, found, why);
   }
 
   private JoinAssert each(
@@ -269,7 +277,7 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
 
   private JoinAssert each(
       String expected,
-      Function<Join, Optional<FixtureSizes.Doubt>> doubt,
+      Function<Join, Optional<Doubt>> doubt,
       Predicate<Join> holds,
       Function<Join, String> found,
       Function<Join, Explanation> why) {
@@ -280,7 +288,7 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
           Check check =
               Check.of(plan, "each selected join to " + expected)
                   .onSelection()
-                  .unless(selectedByStrategy ? FixtureSizes.inAnyChoice(plan) : Optional.empty());
+                  .unless(selectedByStrategy ? SizeDoubts.inAnyStrategy(plan) : Optional.empty());
           return check.decide(
               () -> {
                 joins.forEach(

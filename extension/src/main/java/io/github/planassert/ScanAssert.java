@@ -5,10 +5,11 @@ import static java.util.stream.Collectors.toSet;
 import io.github.planassert.internal.check.Check;
 import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.diagnosis.BucketDiagnosis;
+import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
-import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.ScanDiagnosis;
 import io.github.planassert.internal.diagnosis.Shapes;
+import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Scan;
 import java.util.Arrays;
@@ -208,9 +209,9 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
     Check.of(parent.plan(), expected).unless(planned ? doubtAbove(scan) : Optional.empty());
   }
 
-  private Optional<FixtureSizes.Doubt> doubtAbove(Scan scan) {
+  private Optional<Doubt> doubtAbove(Scan scan) {
     return Shapes.joinsAbove(parent.plan(), scan).stream()
-        .flatMap(place -> FixtureSizes.inChoiceOf(parent.plan(), place.join()).stream())
+        .flatMap(place -> SizeDoubts.inChoiceOf(parent.plan(), place.join()).stream())
         .findFirst();
   }
 

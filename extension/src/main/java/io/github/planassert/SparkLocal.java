@@ -66,6 +66,12 @@ public @interface SparkLocal {
   Class<? extends Consumer<SparkConf>>[] configuredBy() default {};
 
   /**
+   * A snapshot from {@link Sizes#export}, found as a {@link #setup} script is. Its tables exist,
+   * empty, with production's sizes and settings. Annotations override it.
+   */
+  String catalog() default "";
+
+  /**
    * SQL scripts that run once for this class or method: class-path resources, or with {@code file:}
    * paths relative to the module. They work on a copy of each folder that they name.
    */

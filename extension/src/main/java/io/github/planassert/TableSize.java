@@ -28,8 +28,9 @@ import java.lang.annotation.Target;
 @SparkLocal
 public @interface TableSize {
   /**
-   * A catalog name or a path, or the end of either; or a view name or alias. {@code "*"} is every
-   * table, with the size {@code "actual"}.
+   * A catalog name or a path, or the end of either; or a view name or alias. In a pattern such as
+   * {@code "dim_*"} or {@code "raw/**"}, one star stays within a part of the name and two do not.
+   * {@code "*"} is every table.
    */
   String table();
 
@@ -41,6 +42,18 @@ public @interface TableSize {
 
   /** The number of rows, which only the cost-based optimizer uses. */
   long rows() default Long.MIN_VALUE;
+
+  /**
+   * The number of partitions, if they are about equally large. A filter on one then keeps its
+   * share.
+   */
+  int partitions() default Integer.MIN_VALUE;
+
+  /**
+   * Whether production's catalog has statistics for the table: {@code analyzed = false}. An array,
+   * so that it can be unstated.
+   */
+  boolean[] analyzed() default {};
 
   /** Holds repeated {@link TableSize} annotations. The compiler adds it. */
   @Target({ElementType.TYPE, ElementType.METHOD, ElementType.ANNOTATION_TYPE})

@@ -3,6 +3,7 @@ package io.github.planassert.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param buildSide the side held in memory, or null if the strategy builds none
  * @param condition the part of the condition that is no equality key, or null
  * @param skewHandled whether adaptive execution split a skewed partition
+ * @param leeway what else production could make of it
  */
 public record Join(
     String operator,
@@ -23,8 +25,28 @@ public record Join(
     @Nullable Key condition,
     Decider decidedBy,
     boolean skewHandled,
+    Leeway leeway,
     List<Node> children)
     implements Node {
+  /** A way to run a join. */
+  public record Choice(JoinStrategy strategy, @Nullable Side buildSide) {}
+
+  /**
+   * What the ranges of the sides' sizes leave open.
+   *
+   * @param choices the other ways that Spark picks at their ends
+   * @param reordered whether the optimizer orders or filters the joins by these sizes
+   * @param runtimeFilter whether Spark may or may not add a Bloom filter
+   */
+  public record Leeway(Set<Choice> choices, boolean reordered, boolean runtimeFilter) {
+    /** Nothing is open. */
+    public static final Leeway NONE = new Leeway(Set.of(), false, false);
+
+    public Leeway {
+      choices = Set.copyOf(choices);
+    }
+  }
+
   /** What settled a join's strategy. */
   public enum Decider {
     HINT,

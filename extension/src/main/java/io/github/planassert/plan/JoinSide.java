@@ -13,13 +13,21 @@ import org.jspecify.annotations.Nullable;
  * @param hint the hint that reached this side, used or not; or null
  * @param broadcastLimit the estimate at which a broadcast of this side fails, by its bytes or its
  *     rows
+ * @param sizedBy the inputs that its size comes from: all but those under a view or Dataset with a
+ *     size of its own
  */
 public record JoinSide(
-    Node node, List<Key> keys, Size size, @Nullable JoinHint hint, long broadcastLimit) {
+    Node node,
+    List<Key> keys,
+    Size size,
+    @Nullable JoinHint hint,
+    long broadcastLimit,
+    List<Input> sizedBy) {
   private static final int MOST_NAMED_TABLES = 3;
 
   public JoinSide {
     keys = List.copyOf(keys);
+    sizedBy = List.copyOf(sizedBy);
   }
 
   /** The shuffle whose partitioning or rows the join takes directly. */

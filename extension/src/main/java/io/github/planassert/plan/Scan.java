@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param format such as {@code parquet}, {@code delta}, {@code iceberg}, {@code jdbc} or {@link
  *     #IN_MEMORY}
  * @param fileBytes what the files add up to, if the size does not come from them; or null
+ * @param data how much of the declared table its filters on partitions keep, whatever the planner
+ *     assumes; or null if no size is declared
  */
 public record Scan(
     String operator,
@@ -17,6 +19,7 @@ public record Scan(
     String format,
     Size size,
     @Nullable Long fileBytes,
+    @Nullable Size data,
     Columns columns,
     Filters filters,
     Layout layout,

@@ -14,8 +14,20 @@ import org.jspecify.annotations.Nullable;
  * @param bytes can exceed a {@code long}: the estimate for a join multiplies those of its sides
  * @param bases where the figure comes from
  * @param note how it was scaled or what overrode it, or null
+ * @param range where production's figure lies, or null if it is this one
  */
-public record Size(BigInteger bytes, Set<Basis> bases, @Nullable String note) {
+public record Size(
+    BigInteger bytes, Set<Basis> bases, @Nullable String note, @Nullable Range range) {
+  /** Something about production that the test does not say, and the line that would say it. */
+  public record Doubt(String reason, String remedy) {}
+
+  /** The ends of a size that is not known exactly. */
+  public record Range(BigInteger least, BigInteger most, List<Doubt> doubts) {
+    public Range {
+      doubts = List.copyOf(doubts);
+    }
+  }
+
   /** The size of something that Spark has no figure for. */
   public static final Size UNKNOWN =
       new Size(BigInteger.valueOf(Long.MAX_VALUE), Set.of(Basis.UNKNOWN), null);
@@ -29,11 +41,28 @@ public record Size(BigInteger bytes, Set<Basis> bases, @Nullable String note) {
     CATALOG_STATISTICS,
     /** Counted from rows in memory, a filled cache or a finished shuffle. */
     MEASURED,
-    UNKNOWN
+    UNKNOWN,
+    /** Rows that the query's own SQL spells out, which are the same in production. */
+    LITERAL
   }
 
   public Size {
     bases = Set.copyOf(bases);
+  }
+
+  /** A size that is known exactly. */
+  public Size(BigInteger bytes, Set<Basis> bases, @Nullable String note) {
+    this(bytes, bases, note, null);
+  }
+
+  /** The lower end of the range, as a size of its own. */
+  public Size least() {
+    return range == null ? this : new Size(range.least(), bases, note);
+  }
+
+  /** The upper end of the range, as a size of its own. */
+  public Size most() {
+    return range == null ? this : new Size(range.most(), bases, note);
   }
 
   public boolean isKnown() {
@@ -70,7 +99,10 @@ public record Size(BigInteger bytes, Set<Basis> bases, @Nullable String note) {
             .sorted()
             .map(basis -> basis.name().toLowerCase(Locale.ROOT).replace('_', ' '))
             .collect(joining(", "));
-    return format(bytes)
+    return (range == null
+            ? format(bytes)
+            : format(range.least())
+                + (range.most().bitLength() > 62 ? " or more" : " to " + format(range.most())))
         + " ("
         + (from.isEmpty() ? "computed" : from)
         + (note == null ? "" : "; " + note)

@@ -16,7 +16,7 @@ public record Source(int id, Table table, List<Alias> aliases) {
   public record Alias(String name, int occurrence) {
     /** Whether the text is this name or its last parts. */
     public boolean isCalled(String text, boolean caseSensitive) {
-      return new Table("", List.of(name), List.of()).hasName(text, caseSensitive);
+      return new Table("", List.of(name), List.of()).isCalled(text, caseSensitive);
     }
   }
 

@@ -1,6 +1,9 @@
 package io.github.planassert.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,9 +35,22 @@ public record Table(String name, List<String> identifier, List<String> paths) {
 
   /** Whether the text names this table in any way that a test may. */
   public boolean isCalled(String text, boolean caseSensitive) {
+    if (isPattern(text)) {
+      return text.equals("*")
+          || endsLike(String.join(".", identifier), text.replace("`", ""), "\\.", caseSensitive)
+          || paths.stream().anyMatch(path -> endsLike(path, plainPath(text), "/", caseSensitive));
+    }
     return hasName(text, caseSensitive)
         || hasPath(text, caseSensitive)
         || (identifier.isEmpty() && name.equals(text));
+  }
+
+  /**
+   * In a pattern, {@code *} stands for any text within one part of a name or path, and {@code **}
+   * for any text at all.
+   */
+  public static boolean isPattern(String text) {
+    return text.contains("*");
   }
 
   /** Whether the text is this table's catalog name or its last parts. */
@@ -63,6 +79,27 @@ public record Table(String name, List<String> identifier, List<String> paths) {
       end--;
     }
     return plain.substring(start, end);
+  }
+
+  private static boolean endsLike(
+      String whole, String pattern, String separator, boolean caseSensitive) {
+    String body =
+        Pattern.compile("\\*{2,}|\\*|[^*]+")
+            .matcher(pattern)
+            .results()
+            .map(MatchResult::group)
+            .map(
+                part ->
+                    part.equals("*")
+                        ? "[^" + separator + "]*"
+                        : part.startsWith("*") ? ".*" : Pattern.quote(part))
+            .collect(joining());
+    return !whole.isEmpty()
+        && Pattern.compile(
+                "(^|" + separator + ")" + body + "$",
+                caseSensitive ? 0 : Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
+            .matcher(whole)
+            .find();
   }
 
   private static boolean endsWith(String whole, String end, char separator, boolean caseSensitive) {

@@ -136,7 +136,7 @@ class BaselinesTest {
     update(Two.class).assertAllPassed(1);
     assertThat(file).hasContent(whole);
 
-    Files.writeString(file, "planassert baseline 2\nnew things\n");
+    Files.writeString(file, "planassert baseline 3\nnew things\n");
     assertThat(update(Two.class).onlyFailure())
         .hasMessageContainingAll("both.plan", "newer format 2", "Upgrade planassert");
     assertThat(file).content().contains("new things");

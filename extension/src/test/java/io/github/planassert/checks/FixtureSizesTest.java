@@ -215,11 +215,17 @@ class FixtureSizesTest {
     calendar.count();
 
     assertCannotTell(
-        () -> assertThatPlan(joined).broadcasts("calendar"), "cache of calendar is filled");
+        () -> assertThatPlan(joined).broadcasts("calendar").hasNoBroadcastLargerThan("1MB"),
+        "production measures the filled cache");
+    Dataset<Row> undeclared = spark.range(3).toDF("amount").cache();
+    undeclared.count();
+    assertCannotTell(
+        assertThatPlan(spark.table("orders").join(undeclared, "amount"))::usesBroadcastHashJoin,
+        "is filled");
   }
 
   @Test
-  void aFinalPlanAndAFilterThatMissesTheFixture() {
+  void aFinalPlan() {
     spark.sql("INSERT INTO calendar VALUES (1, 'holiday')");
     spark.sql("INSERT INTO orders VALUES (1, 1, 1, 1, 'a', 1)");
     PlanAssert ended =
@@ -228,10 +234,6 @@ class FixtureSizesTest {
     ended.hasJoinCount(1);
     assertCannotTell(ended::usesBroadcastHashJoin, "real sizes", "assertThatPlan");
     assertCannotTell(ended.joinOn("amount")::handlesSkew);
-    assertCannotTell(
-        plan("SELECT * FROM orders JOIN calendar ON amount = cal_day WHERE day = 9")
-            ::usesBroadcastHashJoin,
-        "keeps nothing of the fixture");
   }
 
   private PlanAssert plan(String sql) {

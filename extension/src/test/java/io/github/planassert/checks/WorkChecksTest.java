@@ -170,7 +170,7 @@ class WorkChecksTest extends Shop {
     assertCannotTell(checkpointed::matchesBaseline);
     assertFails(checkpointed::usesSortMergeJoin, "checkpoint");
     checkpointed.containsOperator("RDDScan");
-    assertCannotTell(assertThatPlan(cut)::hasNoShuffle, "whole query");
+    assertThatPlan(cut).hasShuffleCount(2);
   }
 
   @Test

@@ -67,7 +67,7 @@ class JdbcTest {
   }
 
   @Test
-  void hasNoSizeUntilOneIsDeclared() {
+  void neverTellsThePlannerASize() {
     assertFails(
         assertThatPlan(spark.range(9_999_999).join(accounts(true), "id"))::hasNoHazards,
         "UNKNOWN_SIZE",
@@ -75,14 +75,24 @@ class JdbcTest {
     assertThatPlan(
             Sizes.assume(spark.range(9), "1TB")
                 .join(Sizes.assume(accounts(true), "1MB").filter("balance > 1"), "id"))
-        .broadcasts("accounts")
+        .doesNotBroadcast("accounts")
         .scan("accounts")
         .pushesFilterOn("balance");
+    assertFails(
+        assertThatPlan(
+                spark
+                    .range(9)
+                    .join(
+                        org.apache.spark.sql.functions.broadcast(
+                            Sizes.assume(accounts(true), "400GB")),
+                        "id"))
+            ::hasNoHazards,
+        "OVERSIZED_BROADCAST");
   }
 
   @Test
   @TableSize(table = "accounts", size = "1MB")
-  void aDeclaredSizeReachesATableOfACatalog() {
+  void norDoesATableOfACatalog() {
     Dataset<Row> query =
         Sizes.assume(spark.range(9), "1TB")
             .join(
@@ -91,16 +101,15 @@ class JdbcTest {
                 "id");
 
     assertThatPlan(query)
-        .broadcasts("accounts")
-        .hasNoShuffle()
+        .doesNotBroadcast("accounts")
         .scan("accounts")
         .pushesFilterOn("balance")
         .readsOnly("id", "owner");
     assertThat(query.collectAsList()).containsExactly(RowFactory.create(1L, "a"));
     assertFails(
-        assertThatPlan(query.join(Sizes.assume(spark.table("db.PUBLIC.ACCOUNTS"), "5GB"), "id"))
-            ::hasNoShuffle,
-        "5.0 GiB (declared)");
+        () -> assertThatPlan(query).broadcasts("accounts"),
+        "declared at 1.0 MiB",
+        "JDBC never tells");
   }
 
   @Test

@@ -13,7 +13,7 @@ import io.github.planassert.Sizes;
 import io.github.planassert.SparkLocal;
 import io.github.planassert.TableSize;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
-import io.github.planassert.internal.spark.sizes.SizesFile;
+import io.github.planassert.internal.spark.snapshot.SizesFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ class SizesTest {
   }
 
   @Test
-  @TableSize(table = "sales", size = "4GB")
+  @TableSize(table = "sales", size = "4GB", partitions = 4)
   @TableSize(table = "default.lands", size = "1.5 gb")
   void catalogTablesPlanLargeAndStillGiveTheirRows() {
     Dataset<Row> query =
@@ -60,7 +60,7 @@ class SizesTest {
         .pushesFilterOn("name");
     assertFails(
         assertThatPlan(query)::usesBroadcastHashJoin,
-        "1.0 GiB (declared; the partition filter keeps 25.0% of the fixture, and so of 4.0 GiB)",
+        "1.0 GiB (declared; the partition filter keeps 25.0% of 4.0 GiB)",
         "1.5 GiB (declared)");
     assertThat(query.collectAsList()).hasSize(2);
     spark.sql("INSERT INTO lands VALUES (7, 'x')");
@@ -117,8 +117,7 @@ class SizesTest {
     assertThat(range.collectAsList()).containsExactly(0L, 1L, 2L);
     assertThat(query.count()).isEqualTo(2);
     assertThat(sizeOf(lands)).isLessThan(9999);
-    assertThat(sizeOf(Sizes.assume(spark.table("sales"), "8GB").filter("day < 2")))
-        .isEqualTo(4L << 30);
+
     assertThat(sizeOf(Sizes.assume(range, "5MB"))).isEqualTo(5L << 20);
     assertCannotTell(assertThatPlan(range.join(lands, "id"))::usesBroadcastHashJoin, "lands");
   }
@@ -173,7 +172,7 @@ class SizesTest {
     Sizes.export(spark, file, "lands");
 
     String written = Files.readString(file);
-    assertThat(SizesFile.parse("sizes.json", written))
+    assertThat(SizesFile.parse("sizes.json", written).sizes())
         .singleElement()
         .satisfies(
             size -> {
@@ -184,8 +183,8 @@ class SizesTest {
                       Map.entry("id", new DeclaredSize.ColumnStatistics(2L, 0L, "0", "1", 8L, 8L)));
             });
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Sizes.export(spark, file, "lands", "sales"))
-        .withMessageContaining("ANALYZE TABLE sales");
+        .isThrownBy(() -> Sizes.export(spark, file, "lands", "sails"))
+        .withMessageContaining("Cannot export sails");
     assertThatIllegalArgumentException().isThrownBy(() -> Sizes.export(spark, file.toString()));
     assertThat(file).hasContent(written);
   }

@@ -36,7 +36,7 @@ final class StableNames {
         .forEach(
             table ->
                 pathsByName
-                    .computeIfAbsent(table.name(), name -> new HashSet<>())
+                    .computeIfAbsent(ofTableCalled(table.name()), name -> new HashSet<>())
                     .add(table.fullName()));
     // Folders of one name, such as in/orders and out/orders, keep the segments that tell them
     // apart.
@@ -62,11 +62,15 @@ final class StableNames {
   }
 
   String ofTableCalled(String name) {
-    return VOLATILE.matcher(name).replaceAll("*");
+    return steady(name.replaceAll("[^+]*/", ""));
+  }
+
+  private static String steady(String text) {
+    return VOLATILE.matcher(text).replaceAll("*");
   }
 
   private String ending(String path, int count) {
-    List<String> segments = List.of(ofTableCalled(path).split("/", -1));
+    List<String> segments = List.of(steady(path).split("/", -1));
     return String.join(
         "/", segments.subList(Math.max(0, segments.size() - count), segments.size()));
   }

@@ -1,12 +1,14 @@
 package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
+import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.HintDiagnosis;
 import io.github.planassert.internal.diagnosis.JoinDiagnosis;
 import io.github.planassert.internal.diagnosis.Shapes;
+import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.spark.bridge.ByteSizes;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Join;
@@ -27,7 +29,7 @@ public final class BroadcastChecks {
     String expected = "a broadcast of " + table;
     List<Join> witnesses = broadcasting(plan, table::liesWithin);
     boolean proved =
-        witnesses.stream().anyMatch(join -> FixtureSizes.inChoiceOf(plan, join).isEmpty());
+        witnesses.stream().anyMatch(join -> SizeDoubts.inChoiceOf(plan, join).isEmpty());
     return Check.of(plan, expected)
         .provedByOneNode()
         .unless(proved ? Optional.empty() : doubt(plan, table))
@@ -91,11 +93,12 @@ public final class BroadcastChecks {
     long limit = ByteSizes.parse(size, "hasNoBroadcastLargerThan");
     String expected = "no broadcast larger than " + Size.format(limit);
     return Check.of(plan, expected)
-        .unless(FixtureSizes.inAnyChoice(plan))
+        .unless(SizeDoubts.inAnyChoice(plan))
         .unless(
-            plan.joins().stream()
-                .flatMap(join -> FixtureSizes.inAmountBroadcastBy(plan, join).stream())
-                .findFirst())
+            SizeDoubts.inAny(
+                plan,
+                join ->
+                    SizeDoubts.inAmountBroadcastBy(plan, join, amount -> amount.isAtMost(limit))))
         .decide(
             () -> {
               List<Join> offenders =
@@ -143,7 +146,7 @@ public final class BroadcastChecks {
   }
 
   /** Whether what is broadcast, or how large it is, rests on a fixture. */
-  static Optional<FixtureSizes.Doubt> doubtAboutSizes(Plan plan) {
+  static Optional<Doubt> doubtAboutSizes(Plan plan) {
     return FixtureSizes.inAnyChoice(plan)
         .or(
             () ->
@@ -158,10 +161,10 @@ public final class BroadcastChecks {
         .toList();
   }
 
-  private static Optional<FixtureSizes.Doubt> doubt(Plan plan, TableArgument table) {
+  private static Optional<Doubt> doubt(Plan plan, TableArgument table) {
     return table.inputs().stream()
         .flatMap(input -> Shapes.joinsAbove(plan, input).stream())
-        .flatMap(place -> FixtureSizes.inBroadcastOf(plan, place.join(), place.side()).stream())
+        .flatMap(place -> SizeDoubts.inBroadcastOf(plan, place.join(), place.side()).stream())
         .findFirst();
   }
 }

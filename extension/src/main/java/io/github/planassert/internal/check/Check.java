@@ -1,7 +1,7 @@
 package io.github.planassert.internal.check;
 
+import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
-import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.text.PlanTree;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Plan;
@@ -53,7 +53,7 @@ public final class Check {
   }
 
   /** Stops here if the verdict would rest on the size of a fixture. */
-  public Check unless(Optional<FixtureSizes.Doubt> doubt) {
+  public Check unless(Optional<Doubt> doubt) {
     if (doubt.isPresent()) {
       throw Unmet.of(
           plan,

@@ -2,8 +2,8 @@ package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
 import io.github.planassert.internal.diagnosis.Explanation;
-import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.ReuseDiagnosis;
+import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Node;
@@ -59,7 +59,7 @@ public final class InputChecks {
     String expected = Words.count(count, "scan") + (table == null ? "" : " of " + table);
     return Check.of(plan, expected)
         .counting()
-        .unless(FixtureSizes.inScanCount(plan))
+        .unless(SizeDoubts.inScanCount(plan))
         .decide(() -> requireScans(plan, table, count, expected));
   }
 

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
+import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.JoinDiagnosis;
+import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.JoinStrategy;
@@ -30,7 +32,7 @@ public final class JoinChecks {
             + " join";
     List<JoinStrategy> unwanted = List.of(strategies);
     // No size turns a join on equality keys into a nested loop, or the reverse.
-    Optional<FixtureSizes.Doubt> doubt =
+    Optional<Doubt> doubt =
         plan.joins().stream()
             .filter(
                 join ->
@@ -40,7 +42,8 @@ public final class JoinChecks {
                                 strategy.needsEqualityKeys() == join.hasEqualityKeys()
                                     || join.type() == JoinType.LEFT_SINGLE))
             .flatMap(join -> FixtureSizes.inChoiceOf(plan, join).stream())
-            .findFirst();
+            .findFirst()
+            .or(() -> SizeDoubts.inAny(plan, join -> SizeDoubts.inUseOf(join, unwanted)));
     return Check.of(plan, expected)
         .unless(doubt)
         .decide(
@@ -74,7 +77,10 @@ public final class JoinChecks {
             < plan.nodes(Join.class).size();
     return Check.of(plan, expected)
         .counting()
-        .unless(strategy != null || repeats ? FixtureSizes.inAnyChoice(plan) : Optional.empty())
+        .unless(
+            repeats
+                ? SizeDoubts.inAnyChoice(plan)
+                : strategy != null ? SizeDoubts.inAnyStrategy(plan) : Optional.empty())
         .decide(() -> requireJoins(plan, strategy, count, expected));
   }
 

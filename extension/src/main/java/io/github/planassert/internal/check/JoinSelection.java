@@ -2,8 +2,8 @@ package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
 import io.github.planassert.internal.diagnosis.Explanation;
-import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.JoinDiagnosis;
+import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Column;
 import io.github.planassert.plan.Join;
@@ -24,8 +24,8 @@ public final class JoinSelection {
     String expected = article(strategy);
     List<Join> found =
         plan.nodes(Join.class).stream().filter(join -> join.strategy() == strategy).toList();
-    if (found.stream().allMatch(join -> FixtureSizes.inChoiceOf(plan, join).isPresent())) {
-      Check.of(plan, expected).unless(FixtureSizes.inAnyChoice(plan));
+    if (found.stream().allMatch(join -> SizeDoubts.inStrategyOf(plan, join).isPresent())) {
+      Check.of(plan, expected).unless(SizeDoubts.inAnyStrategy(plan));
     }
     if (found.isEmpty()) {
       Explanation why =

@@ -2,8 +2,8 @@ package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
 import io.github.planassert.internal.diagnosis.Explanation;
-import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
+import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.internal.spark.read.OperatorNames;
 import io.github.planassert.internal.text.Words;
@@ -51,7 +51,7 @@ public final class OperatorChecks {
         Check.of(plan, expected)
             .unless(
                 name.matches(".*(Join|Exchange|Product|Broadcast.*|Subquery)|Sort")
-                    ? FixtureSizes.inAmountOfWork(plan)
+                    ? SizeDoubts.inAmountOfWork(plan)
                     : Optional.empty());
     return (wanted ? check.provedByOneNode() : check)
         .decide(

@@ -1,8 +1,8 @@
 package io.github.planassert.internal.check;
 
-import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.ReuseDiagnosis;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
+import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Column;
 import io.github.planassert.plan.Plan;
@@ -21,7 +21,7 @@ public final class ShuffleChecks {
     String expected =
         most == 0 ? "no shuffle" : (least == most ? "" : "at most ") + Words.count(most, "shuffle");
     List<Shuffle> found = plan.shuffles();
-    Check check = Check.of(plan, expected).unless(FixtureSizes.inAmountOfWork(plan));
+    Check check = Check.of(plan, expected).unless(SizeDoubts.inAmountOfWork(plan));
     return (found.size() < least ? check.counting() : check)
         .decide(
             () -> {
@@ -43,7 +43,7 @@ public final class ShuffleChecks {
     String expected = "a shuffle on " + String.join(", ", columns);
     return Check.of(plan, expected)
         .provedByOneNode()
-        .unless(FixtureSizes.inAnyChoice(plan))
+        .unless(SizeDoubts.inAnyChoice(plan))
         .decide(() -> requireShuffleOn(plan, columns, expected));
   }
 
@@ -75,7 +75,7 @@ public final class ShuffleChecks {
     String expected = "a reused shuffle or broadcast";
     return Check.of(plan, expected)
         .provedByOneNode()
-        .unless(FixtureSizes.inAnyChoice(plan))
+        .unless(SizeDoubts.inAnyChoice(plan))
         .decide(
             () -> {
               if (plan.nodes().stream()

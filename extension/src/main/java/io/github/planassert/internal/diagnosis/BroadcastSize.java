@@ -130,11 +130,14 @@ public final class BroadcastSize {
 
   /** A join's estimate is the product of its sides', so a large figure must show in a table too. */
   public static boolean exceedsLimit(JoinSide side) {
-    return side.size().isKnown()
-        && !Shapes.isGrouped(side.node())
-        && !side.size().isAtMost(side.broadcastLimit())
-        && side.node().inputs().stream()
-            .anyMatch(input -> !input.size().isAtMost(side.broadcastLimit()));
+    long limit = side.broadcastLimit();
+    return !Shapes.isGrouped(side.node())
+        && !side.size().least().isAtMost(limit)
+        && (side.size().isKnown() || Double.isInfinite(Shapes.mostRows(side.node())))
+        && (side.sizedBy().isEmpty()
+            || side.sizedBy().stream()
+                .flatMap(input -> Shapes.amountOf(input).stream())
+                .anyMatch(amount -> !amount.least().isAtMost(limit)));
   }
 
   private Explanation higherThreshold() {
@@ -167,6 +170,17 @@ public final class BroadcastSize {
   }
 
   private Explanation analyze(Scan scan, long threshold) {
+    Size data = scan.data();
+    if (data != null && !scan.size().isKnown()) {
+      return Explanation.because(
+          scan.name()
+              + " is declared at "
+              + Size.format(data.bytes())
+              + ", but "
+              + (scan.format().equals("jdbc")
+                  ? "JDBC never tells Spark a size"
+                  : "production's catalog has no statistics for it"));
+    }
     Long files = scan.fileBytes();
     if (files == null) {
       return Explanation.NONE;

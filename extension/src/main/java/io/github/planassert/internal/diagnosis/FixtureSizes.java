@@ -9,7 +9,6 @@ import io.github.planassert.plan.Join.Decider;
 import io.github.planassert.plan.JoinSide;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.JoinType;
-import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.Scan;
@@ -29,13 +28,6 @@ import java.util.stream.Stream;
  */
 public final class FixtureSizes {
   private FixtureSizes() {}
-
-  /**
-   * A choice of the planner that production would make from other figures.
-   *
-   * @param reason completes "cannot tell: ..."
-   */
-  public record Doubt(String reason, List<Node> nodes, Explanation explanation) {}
 
   /** Whether the join's strategy or build side could differ in production. */
   public static Optional<Doubt> inChoiceOf(Plan plan, Join join) {
@@ -79,16 +71,14 @@ public final class FixtureSizes {
   }
 
   /** Scans change only through reuse of a table that is read twice, or through a runtime filter. */
-  public static Optional<Doubt> inScanCount(Plan plan) {
+  static boolean readsATableTwice(Plan plan) {
     List<Source> sources = plan.query().sources();
-    boolean readsTwice =
-        sources.stream().map(source -> source.table().fullName()).distinct().count()
-            < sources.size();
-    return readsTwice ? inAmountOfWork(plan) : inRuntimeFilters(plan);
+    return sources.stream().map(source -> source.table().fullName()).distinct().count()
+        < sources.size();
   }
 
   /** A Bloom filter for a large shuffled side reads the filtered other side a second time. */
-  private static Optional<Doubt> inRuntimeFilters(Plan plan) {
+  static Optional<Doubt> inRuntimeFilters(Plan plan) {
     if (plan.query().declaredTables().isEmpty()) {
       return Optional.empty();
     }
@@ -152,14 +142,14 @@ public final class FixtureSizes {
   }
 
   private static Optional<Doubt> inFixtures(Plan plan, Join join, List<Side> sides) {
-    List<Node> unbounded =
+    List<JoinSide> unbounded =
         sides.stream()
-            .map(side -> join.side(side).node())
-            .filter(node -> Double.isInfinite(Shapes.mostRows(node)))
+            .map(join::side)
+            .filter(side -> Double.isInfinite(Shapes.mostRows(side.node())))
             .toList();
     List<Input> fixtures =
         unbounded.stream()
-            .flatMap(node -> node.inputs().stream())
+            .flatMap(side -> side.sizedBy().stream())
             .flatMap(FixtureSizes::fixturesIn)
             .filter(input -> !isActual(plan, input))
             .distinct()
@@ -192,22 +182,24 @@ public final class FixtureSizes {
             .allMatch(
                 source ->
                     plan.query().actualTables().stream()
-                        .anyMatch(
-                            name ->
-                                name.equals("*")
-                                    || source.isCalled(name, plan.settings().caseSensitive())));
+                        .anyMatch(name -> source.isCalled(name, plan.settings().caseSensitive())));
   }
 
   private static Stream<Input> fixturesIn(Input input) {
     if (input instanceof CacheRead cache && !cache.filled()) {
       return cache.cachedPlan().inputs().stream().flatMap(FixtureSizes::fixturesIn);
     }
-    return input.size().bases().equals(Set.of(Size.Basis.DECLARED))
-        ? Stream.empty()
-        : Stream.of(input);
+    Set<Size.Basis> bases = input.size().bases();
+    // Production's JDBC reports no size either.
+    boolean asInProduction =
+        (input instanceof Scan scan && scan.format().equals("jdbc"))
+            || bases.equals(Set.of(Size.Basis.LITERAL))
+            || (bases.contains(Size.Basis.DECLARED)
+                && Set.of(Size.Basis.DECLARED, Size.Basis.UNKNOWN).containsAll(bases));
+    return asInProduction ? Stream.empty() : Stream.of(input);
   }
 
-  private static Explanation remedyFor(Plan plan, Input fixture) {
+  public static Explanation remedyFor(Plan plan, Input fixture) {
     if (!(fixture instanceof Scan scan)) {
       return Explanation.of(
           "the cache of "
@@ -215,13 +207,7 @@ public final class FixtureSizes {
               + " is filled, so Spark plans with the size of the cached fixture",
           "checking the plan before anything fills that cache");
     }
-    if (scan.size().bases().contains(Size.Basis.DECLARED)) {
-      return Explanation.of(
-          "the partition filter on "
-              + scan.name()
-              + " keeps nothing of the fixture, so its declared size cannot be scaled",
-          "fixture rows in a partition that the filter keeps");
-    }
+
     Source source = plan.query().sources().get(Collections.min(scan.origin().candidates()));
     boolean nameless =
         scan.format().equals(Scan.IN_MEMORY)
@@ -230,9 +216,7 @@ public final class FixtureSizes {
     String declare =
         nameless
             ? "Sizes.assume(dataset, \"...\") on " + scan.name()
-            : "adding @TableSize(table = \""
-                + uniqueName(plan, scan.table())
-                + "\", size = \"...\")";
+            : "adding @TableSize(table = \"" + scan.name() + "\", size = \"...\")";
     return plan.query().declaredTables().isEmpty()
         ? Explanation.of(
                 "a check on an amount needs a declared size, and " + scan.name() + " has none",
@@ -244,19 +228,6 @@ public final class FixtureSizes {
             "the test declares production sizes, but none for " + scan.name(), declare);
   }
 
-  private static String uniqueName(Plan plan, Table table) {
-    boolean shared =
-        plan.query().sources().stream()
-            .map(Source::table)
-            .anyMatch(
-                other ->
-                    other.name().equals(table.name())
-                        && !other.fullName().equals(table.fullName()));
-    return shared && table.identifier().isEmpty()
-        ? table.fullName().replaceFirst(".*/([^/]+/[^/]+)$", "$1")
-        : table.name();
-  }
-
   /** A misspelt declaration is the usual reason for a missing one. */
   private static Explanation unusedDeclarations(Plan plan) {
     boolean caseSensitive = plan.settings().caseSensitive();
@@ -265,6 +236,7 @@ public final class FixtureSizes {
             .filter(
                 name ->
                     !name.isEmpty()
+                        && !Table.isPattern(name)
                         && plan.query().sources().stream()
                             .noneMatch(source -> source.isCalled(name, caseSensitive)))
             .limit(8)

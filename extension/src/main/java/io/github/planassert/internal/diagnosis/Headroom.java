@@ -31,9 +31,11 @@ public final class Headroom {
   }
 
   public boolean isAtLeast(double factor) {
-    return join.broadcastSide()
-        .filter(side -> side.size().bytes().doubleValue() * factor <= ceiling)
-        .isPresent();
+    return join.broadcastSide().filter(side -> fits(side.size(), factor)).isPresent();
+  }
+
+  public boolean fits(Size size, double factor) {
+    return size.bytes().doubleValue() * factor <= ceiling;
   }
 
   /** What was found. */

@@ -14,6 +14,7 @@ import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Side;
+import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Subquery;
 import java.util.ArrayList;
 import java.util.List;
@@ -159,7 +160,14 @@ public final class Shapes {
     };
   }
 
-  static boolean is(Node node, Kind kind) {
+  /** The size of an input: the planner's, or the declared one where the planner has none. */
+  public static Optional<Size> amountOf(Input input) {
+    return input.size().isKnown()
+        ? Optional.of(input.size())
+        : input instanceof Scan scan ? Optional.ofNullable(scan.data()) : Optional.empty();
+  }
+
+  public static boolean is(Node node, Kind kind) {
     return node instanceof Operator operator && operator.kind() == kind;
   }
 

@@ -24,7 +24,7 @@ final class OversizedBroadcast {
     }
     boolean forced =
         (join.decidedBy() == Decider.NOT_IN || join.decidedBy() == Decider.LAST_RESORT)
-            && !side.size().isAtMost(plan.settings().broadcastThreshold());
+            && !side.size().least().isAtMost(plan.settings().broadcastThreshold());
     boolean pastLimit = BroadcastSize.exceedsLimit(side);
     if ((forced || pastLimit) && Shapes.mostRows(side.node()) > 1) {
       findings.add(

@@ -39,6 +39,8 @@ final class UnknownSize {
                           + scan.name()
                           + " is unknown, so Spark plans its joins as if it were infinitely large",
                       scan.fileBytes() != null
+                              || (scan.data() != null
+                                  && scan.operator().matches("FileSourceScan|HiveTableScan"))
                           ? "ANALYZE TABLE "
                               + scan.name()
                               + " COMPUTE STATISTICS, or @TableSize if production has statistics for it"

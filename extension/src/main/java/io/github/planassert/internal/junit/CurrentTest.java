@@ -35,6 +35,7 @@ public final class CurrentTest {
   private final @Nullable CurrentTest outer = CURRENT.get();
   private final Scope scope;
   private boolean ended;
+  private volatile boolean hadUnmetCheck;
 
   private CurrentTest(Identity identity, RunSettings settings, Scope scope) {
     this.identity = identity;
@@ -52,12 +53,30 @@ public final class CurrentTest {
 
   /** Refuses a Dataset that would be planned without the running test's sizes and settings. */
   public static void requireToPlan(Dataset<?> dataset) {
-    RightSession.requireToPlan(dataset, rightSession());
+    noting(() -> RightSession.requireToPlan(dataset, rightSession()));
+  }
+
+  /** Takes note that a check failed or was refused, even if the test catches that. */
+  public static void noteUnmetCheck() {
+    RUNNING.forEach(test -> test.hadUnmetCheck = true);
+  }
+
+  boolean hadUnmetCheck() {
+    return hadUnmetCheck;
+  }
+
+  private static void noting(Runnable requirement) {
+    try {
+      requirement.run();
+    } catch (IllegalArgumentException refused) {
+      noteUnmetCheck();
+      throw refused;
+    }
   }
 
   /** The same for a query that ran. */
   public static void requireOfRun(SparkObject query) {
-    rightSession().ifPresent(test -> test.requireOfRun(query));
+    rightSession().ifPresent(test -> noting(() -> test.requireOfRun(query)));
   }
 
   /** On any thread. A test that timed out may never end, but its scope has closed. */

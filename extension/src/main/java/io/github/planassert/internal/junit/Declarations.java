@@ -1,17 +1,13 @@
 package io.github.planassert.internal.junit;
 
-import static java.util.Comparator.comparing;
-
 import io.github.planassert.SparkLocal;
-import io.github.planassert.TableSize;
-import io.github.planassert.TableSizes;
-import io.github.planassert.internal.spark.bridge.ByteSizes;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
 import io.github.planassert.internal.spark.session.Scope;
 import io.github.planassert.internal.spark.session.SparkSettings;
 import io.github.planassert.internal.spark.session.SqlScript;
-import io.github.planassert.internal.spark.sizes.DeclaredSize;
-import io.github.planassert.internal.spark.sizes.SizesFile;
+import io.github.planassert.internal.spark.sizes.DeclaredSizes;
+import io.github.planassert.internal.spark.sizes.SizeList;
+import io.github.planassert.internal.spark.snapshot.Snapshot;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.plan.PlannerSettings;
 import java.lang.annotation.Annotation;
@@ -21,14 +17,10 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -38,7 +30,8 @@ import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 final class Declarations {
   private final Class<?> testClass;
   private final Map<String, String> settings = new HashMap<>();
-  private final List<DeclaredSize> sizes = new ArrayList<>();
+  private final List<List<SizeList>> sizes = new ArrayList<>();
+  private final List<Snapshot> snapshots = new ArrayList<>();
   private final Map<String, SqlScript> scripts = new LinkedHashMap<>();
 
   private Declarations(Class<?> testClass) {
@@ -57,7 +50,10 @@ final class Declarations {
       }
     }
     return new Scope.Setup(
-        declarations.settings, declarations.sizes, List.copyOf(declarations.scripts.values()));
+        declarations.settings,
+        new DeclaredSizes(declarations.sizes),
+        declarations.snapshots,
+        List.copyOf(declarations.scripts.values()));
   }
 
   /** Everything whose annotations apply to the element, nearest first. */
@@ -85,21 +81,32 @@ final class Declarations {
 
   /** Called farthest first, so that what is read later overrides. */
   private void read(AnnotatedElement carrier) {
-    Optional.ofNullable(carrier.getDeclaredAnnotation(SparkLocal.class))
-        .ifPresent(this::readSession);
-    for (TableSizes files : carrier.getDeclaredAnnotationsByType(TableSizes.class)) {
-      if (files.value().length == 0) {
-        throw new IllegalArgumentException("@TableSizes names no file.");
+    List<SizeList> own = new ArrayList<>(SizeDeclarations.on(carrier, testClass));
+    SparkLocal annotation = carrier.getDeclaredAnnotation(SparkLocal.class);
+    if (annotation != null) {
+      if (!annotation.catalog().isEmpty()) {
+        own.addAll(readSnapshot(annotation.catalog()));
       }
-      for (String file : files.value()) {
-        declare(SizesFile.parse(file, TextFiles.read(Locations.find(file, testClass))), file);
-      }
+      readSession(annotation);
     }
-    declare(
-        Arrays.stream(carrier.getDeclaredAnnotationsByType(TableSize.class))
-            .map(Declarations::sizeOf)
-            .toList(),
-        "@TableSize");
+    if (!own.isEmpty()) {
+      sizes.add(0, own);
+    }
+  }
+
+  private List<SizeList> readSnapshot(String location) {
+    SizeDeclarations.Parsed file =
+        SizeDeclarations.parse(location, Locations.find(location, testClass));
+    Snapshot snapshot = file.snapshot();
+    if (snapshot.definitions().isEmpty()) {
+      throw new IllegalArgumentException(
+          location
+              + " has sizes, but no table's columns. Write it with Sizes.export, or name it in @TableSizes.");
+    }
+    snapshots.add(0, snapshot);
+    snapshot.connectorSettings().forEach(settings::putIfAbsent);
+    settings.putAll(snapshot.settings());
+    return file.asSnapshot();
   }
 
   private void readSession(SparkLocal annotation) {
@@ -150,52 +157,6 @@ final class Declarations {
           key + "=" + value + " is refused. " + String.valueOf(e.getMessage()).strip() + form, e);
     }
     settings.put(key, value);
-  }
-
-  private void declare(List<DeclaredSize> declared, String place) {
-    Set<String> names = new HashSet<>();
-    for (DeclaredSize size : declared) {
-      if (size.table().isBlank() || !names.add(size.table().toLowerCase(Locale.ROOT))) {
-        throw new IllegalArgumentException(
-            place
-                + (size.table().isBlank()
-                    ? " has a table with no name."
-                    : " is ambiguous: it gives two sizes for \"" + size.table() + "\". Keep one."));
-      }
-    }
-    // Of two names that fit one table, the longer is the more exact.
-    sizes.addAll(
-        0,
-        declared.stream()
-            .sorted(
-                comparing(
-                    size -> size.table().equals(DeclaredSize.ALL) ? 0 : -size.table().length()))
-            .toList());
-  }
-
-  private static DeclaredSize sizeOf(TableSize annotation) {
-    String place = "@TableSize of \"" + annotation.table() + "\"";
-    boolean hasRows = annotation.rows() != Long.MIN_VALUE;
-    if (hasRows && annotation.rows() < 0) {
-      throw new IllegalArgumentException(
-          place + ": rows is negative. Give a count, or leave it out.");
-    }
-    if (annotation.size().strip().equalsIgnoreCase("actual")) {
-      if (hasRows) {
-        throw new IllegalArgumentException(
-            place + ": the actual data has its own rows. Leave rows out.");
-      }
-      return DeclaredSize.actual(annotation.table().strip());
-    }
-    if (annotation.table().strip().equals(DeclaredSize.ALL)) {
-      throw new IllegalArgumentException(
-          place + ": all tables together can only have the size \"actual\". Name each table.");
-    }
-    return new DeclaredSize(
-        annotation.table().strip(),
-        ByteSizes.parse(annotation.size(), place),
-        hasRows ? annotation.rows() : null,
-        Map.of());
   }
 
   private static Consumer<SparkConf> instantiate(Class<? extends Consumer<SparkConf>> code) {

@@ -59,7 +59,15 @@ final class Scopes {
           if (parent.getElement().isEmpty() && !isWatched(context)) {
             SharedContext.stopIfUnused();
           }
+          UnmatchedSizes.refuse(context, scope);
         });
+  }
+  /** Empty after a failure, which may have been the scope's own. */
+
+  static Optional<Scope> ifOpen(ExtensionContext context) {
+    return context.getExecutionException().isPresent()
+        ? Optional.empty()
+        : Optional.of(of(context));
   }
 
   /** Opens the scope of a class that is about to run. */

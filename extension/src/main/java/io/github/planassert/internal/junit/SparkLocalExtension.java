@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
@@ -23,7 +24,11 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 /** Wires {@link SparkLocal} into JUnit's life cycle. */
 public final class SparkLocalExtension
-    implements BeforeAllCallback, BeforeEachCallback, ParameterResolver, InvocationInterceptor {
+    implements BeforeAllCallback,
+        BeforeEachCallback,
+        AfterEachCallback,
+        ParameterResolver,
+        InvocationInterceptor {
   private static final Pattern SUPPLIED_BY_OTHERS =
       Pattern.compile(".*(Mock|Spy|Inject|Autowired).*");
 
@@ -42,6 +47,11 @@ public final class SparkLocalExtension
   public void beforeEach(ExtensionContext context) {
     Scopes.of(context).beginTest();
     SessionFields.fill(context, Scopes.of(context)::session);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    Scopes.ifOpen(context).ifPresent(scope -> UnmatchedSizes.refuse(context, scope));
   }
 
   @Override
@@ -150,6 +160,7 @@ public final class SparkLocalExtension
     try {
       result = Scopes.of(context).call(invocation::proceed);
     } catch (Throwable failure) {
+      UnmatchedSizes.noteRun(context, false);
       List<AssertionError> postponed = test.end();
       // An aborted test must not swallow a missing baseline.
       if (failure instanceof org.opentest4j.TestAbortedException) {
@@ -158,6 +169,7 @@ public final class SparkLocalExtension
       postponed.forEach(failure::addSuppressed);
       throw Winutils.explain(failure);
     }
+    UnmatchedSizes.noteRun(context, !test.hadUnmetCheck());
     BaselineRun.throwTogether(test.end());
     return result;
   }

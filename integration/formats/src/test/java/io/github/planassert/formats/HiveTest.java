@@ -38,7 +38,7 @@ class HiveTest {
   }
 
   @Test
-  @TableSize(table = "logs", size = "2TB")
+  @TableSize(table = "logs", size = "2TB", partitions = 2)
   @TableSize(table = "names", size = "1MB")
   void scansAndDeclaredSizes() {
     Dataset<Row> query =

@@ -11,15 +11,22 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-/** Writes the files that the other tests and the benchmarks read. */
-@SparkLocal
+/** Writes the snapshot that the other tests and the benchmarks read. */
+@SparkLocal(
+    conf = {
+      "spark.sql.readSideCharPadding=false",
+      "spark.sql.legacy.noCharPaddingInPredicate=true",
+      "spark.sql.cbo.enabled=true",
+      "spark.sql.cbo.planStats.enabled=true",
+      "spark.sql.cbo.joinReorder.enabled=true"
+    })
 @Order(1)
 class InputsTest {
   @Test
   void exportsTheSizesOfAllTables(SparkSession spark) throws Exception {
     TpcDs.writeInputs(spark);
 
-    JsonNode tables = new ObjectMapper().readTree(new File(TpcDsTables.SIZES)).get("tables");
+    JsonNode tables = new ObjectMapper().readTree(new File(TpcDsTables.SNAPSHOT)).get("tables");
     assertThat(tables).hasSize(24);
     assertThat(tables.at("/store_sales/rows").asLong()).isGreaterThan(280_000_000);
   }

@@ -28,9 +28,7 @@ final class TpcDs {
   @SparkLocal(adaptive = false, shufflePartitions = 5)
   @interface AtScale {}
 
-  /**
-   * Writes the schema, and the sizes that {@link Sizes#export} finds in a catalog with statistics.
-   */
+  /** Takes a snapshot of a catalog with the tables and their statistics. */
   static void writeInputs(SparkSession spark) throws IOException, ReflectiveOperationException {
     try (URLClassLoader loader =
         new URLClassLoader(new URL[] {UNPACKED.toUri().toURL()}, TpcDs.class.getClassLoader())) {
@@ -45,7 +43,7 @@ final class TpcDs {
                           .loadClass("org.apache.spark.sql.TPCDSTableStats")
                           .getMethod("sf100TableStats")
                           .invoke(null)));
-      StringBuilder script = new StringBuilder();
+
       for (String table : statistics.keySet()) {
         String create =
             "CREATE TABLE %s (%s) USING parquet %s"
@@ -53,15 +51,14 @@ final class TpcDs {
                     table,
                     schema.getMethod("columnsDDL", String.class).invoke(null, table),
                     schema.getMethod("partitionedByClause", String.class).invoke(null, table));
-        script.append(create).append(";\n");
+
         spark.sql(create);
         spark
             .sharedState()
             .externalCatalog()
             .alterTableStats("default", table, Option.apply(statistics.get(table)));
       }
-      Sizes.export(spark, TpcDsTables.SIZES, statistics.keySet().toArray(String[]::new));
-      Files.writeString(Path.of(TpcDsTables.SCHEMA), script);
+      Sizes.export(spark, TpcDsTables.SNAPSHOT, "*");
     }
   }
 

@@ -14,6 +14,10 @@ public final class ByteSizes {
           "(\\d{1,30}(?:\\.\\d{1,30})?)[\\s\\h]*(?:([kmgtp])(?:i?b)?|b)?",
           Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern AMBIGUOUS =
+      Pattern.compile(
+          "(\\d[\\d.]{0,40},\\d[\\d.,]{0,40}|[1-9]\\d{0,2}(\\.\\d{3}){1,9})[\\s\\h]*[a-zA-Z]{0,3}");
+
   private ByteSizes() {}
 
   /**
@@ -22,6 +26,13 @@ public final class ByteSizes {
    * @param place where the text was found, for the error
    */
   public static long parse(String text, String place) {
+    if (AMBIGUOUS.matcher(text.strip()).matches()) {
+      throw new IllegalArgumentException(
+          place
+              + ": \""
+              + text
+              + "\" is ambiguous, since countries differ in what a point or a comma means there. Leave out thousands separators, and write a fraction with a point and one, two or four digits: 1000MB or 1.5GB.");
+    }
     Matcher size = SIZE.matcher(text.strip());
     if (!size.matches()) {
       throw new IllegalArgumentException(

@@ -27,7 +27,7 @@ public final class Scala {
     return value == null ? none() : Option.apply(SparkObject.unwrap(value));
   }
 
-  static Object seq(List<?> elements) {
+  public static Object seq(List<?> elements) {
     @SuppressWarnings("unchecked")
     scala.collection.immutable.List<Object> seq =
         (scala.collection.immutable.List<Object>) (Object) Nil$.MODULE$;

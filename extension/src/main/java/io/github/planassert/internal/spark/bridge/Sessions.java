@@ -98,6 +98,11 @@ public final class Sessions {
       SparkSession session, String key, String value, Supplier<T> work) {
     SQLConf changed = conf(session).clone();
     changed.setConfString(key, value);
+    return withConf(changed, work);
+  }
+
+  /** Runs planning code under these settings, on this thread only. */
+  public static <T> T withConf(SQLConf changed, Supplier<T> work) {
     List<T> result = new ArrayList<>();
     SparkObject.module("internal.SQLConf")
         .run("withExistingConf", changed, Scala.block(() -> result.add(work.get())));

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Names the tables of logical plans. */
@@ -19,6 +20,8 @@ public final class Tables {
   private static final Pattern PART_OF_A_TABLE = Pattern.compile("(/[^/=]+=[^/]*)*(/part-[^/]*)?$");
 
   private static final Pattern IMPLIED = Pattern.compile("^(spark_catalog\\.)?(default\\.)?");
+
+  private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
   private Tables() {}
 
@@ -68,6 +71,71 @@ public final class Tables {
     return new Table(folder.substring(folder.lastIndexOf('/') + 1), List.of(), all);
   }
 
+  /** The table under the shortest ending of its path that none of the others has. */
+  public static Table apartFrom(List<Table> others, Table table) {
+    if (!table.identifier().isEmpty() || table.paths().isEmpty()) {
+      return table;
+    }
+    String path = table.fullName();
+    List<Table> rivals =
+        others.stream()
+            .filter(other -> !other.paths().contains(path) && other.hasPath(table.name(), false))
+            .toList();
+    String name = table.name();
+    while (name.length() < path.length() && fitsAny(rivals, name)) {
+      name = path.substring(path.lastIndexOf('/', path.length() - name.length() - 2) + 1);
+    }
+    return new Table(name, List.of(), table.paths());
+  }
+
+  private static boolean fitsAny(List<Table> tables, String ending) {
+    return tables.stream().anyMatch(table -> table.hasPath(ending, false));
+  }
+
+  /** The files and folders that a relation on files reads. */
+  public static List<String> rootsOf(SparkObject leaf) {
+    return (leaf.is("LogicalRelation")
+            ? leaf.get("relation").get("location")
+            : leaf.get("table").get("fileIndex"))
+        .strings("rootPaths");
+  }
+
+  /** The glob that they were found by. */
+  public static Optional<String> globOf(SparkObject leaf) {
+    return globAmong(
+        leaf.is("LogicalRelation")
+            ? leaf
+                .get("relation")
+                .get("options")
+                .find("get", "path")
+                .map(SparkObject::toString)
+                .stream()
+                .toList()
+            : leaf.get("table").strings("paths"));
+  }
+
+  private static Optional<String> globAmong(List<String> paths) {
+    return paths.stream().filter(GLOB.asPredicate()).findFirst();
+  }
+
+  /** A glob stands for its folder, however few files of the fixture it matches. */
+  private static Table matchedBy(Optional<String> glob, List<String> roots) {
+    List<String> parts = List.of(glob.map(Table::plainPath).orElse("").split("/", -1));
+    long open =
+        IntStream.iterate(
+                parts.size() - 1, i -> i > 0 && GLOB.matcher(parts.get(i)).find(), i -> i - 1)
+            .count();
+    if (open == 0) {
+      return at(roots);
+    }
+    Table folder =
+        at(roots.stream().map(root -> root.replaceFirst("(/[^/]+){" + open + "}/?$", "")).toList());
+    return new Table(
+        folder.name(),
+        List.of(),
+        Stream.concat(folder.paths().stream(), at(roots).paths().stream()).distinct().toList());
+  }
+
   /** A table behind JDBC. One given as a query has no name: its text holds literal values. */
   public static Table ofJdbc(String tableOrQuery) {
     return tableOrQuery.strip().startsWith("(")
@@ -78,7 +146,8 @@ public final class Tables {
   /** A V2 table that is known by its own name: a catalog name or a path. */
   public static Table ofConnector(SparkObject table) {
     if (table.is("FileTable")) {
-      return at(table.get("fileIndex").strings("rootPaths"));
+      return matchedBy(
+          globAmong(table.strings("paths")), table.get("fileIndex").strings("rootPaths"));
     }
     if (table.is("DeltaTableV2")) {
       return table
@@ -125,10 +194,9 @@ public final class Tables {
               ? relation.get("options").find("get", "basePath")
               : Optional.empty();
       return Optional.of(
-          at(
-              folder
-                  .map(path -> List.of(path.toString()))
-                  .orElseGet(() -> index.strings("rootPaths"))));
+          folder
+              .map(path -> at(List.of(path.toString())))
+              .orElseGet(() -> matchedBy(globOf(leaf), rootsOf(leaf))));
     }
     if (relation.is("JDBCRelation")) {
       return Optional.of(ofJdbc(relation.get("jdbcOptions").string("tableOrQuery")));

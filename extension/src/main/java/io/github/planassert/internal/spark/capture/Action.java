@@ -2,11 +2,11 @@ package io.github.planassert.internal.spark.capture;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Writes;
 import io.github.planassert.internal.spark.formats.DeltaLake;
 import io.github.planassert.internal.spark.read.Caches;
 import io.github.planassert.internal.spark.read.PlanReader;
 import io.github.planassert.internal.spark.read.Surroundings;
-import io.github.planassert.internal.spark.read.Writes;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;

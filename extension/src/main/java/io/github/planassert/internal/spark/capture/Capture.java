@@ -7,6 +7,7 @@ import io.github.planassert.internal.spark.bridge.Undeclared;
 import io.github.planassert.internal.spark.read.Caches;
 import io.github.planassert.internal.spark.session.EndedSessions;
 import io.github.planassert.internal.spark.session.RightSession;
+import io.github.planassert.internal.spark.sizes.WrittenSizes;
 import io.github.planassert.plan.BlindSpot;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
     bus.run("addToQueue", recorder, QUEUE);
     context.addJobTag(recorder.tag);
     try {
-      Undeclared.run(block);
+      WrittenSizes.during(() -> Undeclared.run(block));
       long nextId = Sessions.nextExecutionId();
       bus.run("post", recorder.finish);
       BlindSpot lost =

@@ -21,7 +21,7 @@ public final class HiveMetastore {
   private @Nullable CatalogContents setAside;
 
   private HiveMetastore(SparkSession session) {
-    catalog = Sessions.sharedState(session).get("externalCatalog");
+    catalog = Sessions.sharedState(session).get("externalCatalog").get("unwrapped");
   }
 
   /** Gives the session an empty metastore. */
@@ -67,7 +67,7 @@ public final class HiveMetastore {
    */
   private void forgetAll() {
     SparkObject store = SparkObject.create("org.apache.hadoop.hive.metastore.ObjectStore");
-    store.run("setConf", catalog.get("unwrapped").get("client").get("conf"));
+    store.run("setConf", catalog.get("client").get("conf"));
     try {
       for (SparkObject database : store.list("getAllDatabases")) {
         for (SparkObject table : store.list("getAllTables", database)) {

@@ -16,8 +16,8 @@ public final class IcebergScans {
 
   private IcebergScans() {}
 
-  public static boolean isScan(SparkObject scan) {
-    return scan.value().getClass().getName().startsWith("org.apache.iceberg.");
+  public static boolean isIcebergs(SparkObject scanOrTable) {
+    return scanOrTable.value().getClass().getName().startsWith("org.apache.iceberg.");
   }
 
   /** Empty for a kind of scan that does not reveal them. */

@@ -1,7 +1,9 @@
 package io.github.planassert.internal.spark.read;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.sizes.SizedRows;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.bridge.Writes;
+import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Operator;
 import java.util.ArrayDeque;
@@ -49,13 +51,15 @@ final class BlindSpots {
               "the command " + leaf.get("cmd").type() + " may run queries of its own",
               "assertThatPlans(spark, () -> ...) around the statement"));
     }
-    if (leaf.is("RowDataSourceScanExec")
-        && leaf.get("relation").value() instanceof SizedRows rows
-        && rows.hidesWork()) {
+    if (leaf.has("useSingleTaskExecution")
+        && leaf.flag("markedForSingleTaskExecution")
+        && leaf.find("logicalLink")
+            .flatMap(link -> Mark.on(Trees.leaves(link).get(0)))
+            .isPresent()) {
       return Optional.of(
           new BlindSpot(
-              "a size was declared for the result of a whole query, whose operators are now hidden",
-              "declaring the sizes of the tables that it reads"));
+              "Spark runs this query in one task without shuffles if its table has few files, and the fixture's files are not production's",
+              "@SparkLocal(conf = \"spark.sql.optimizer.singleTaskExecution.enabled=false\"), which gives the plan for many files"));
     }
     if (leaf.isAny("RDDScanExec", "ExternalRDDScanExec") && hasHistory(leaf.get("rdd"))) {
       return Optional.of(

@@ -40,7 +40,7 @@ final class ConnectorPushdown {
           new Scan.Layout(partitions, List.of(), 0, false));
     }
     Scan.Layout layout = layoutOf(exec);
-    if (IcebergScans.isScan(scan)) {
+    if (IcebergScans.isIcebergs(scan)) {
       return ofIceberg(scan, read, layout);
     }
     return new Pushdown(scan.type(), false, null, List.of(), List.of(), read, layout);

@@ -7,69 +7,115 @@ import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.sizes.Flow;
 import io.github.planassert.internal.spark.sizes.Mark;
+import io.github.planassert.internal.spark.sizes.Ranges;
 import io.github.planassert.plan.Input;
-import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Size.Basis;
+import io.github.planassert.plan.Table;
 import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.internal.SQLConf;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the planner's size estimates, and where they come from. */
+/**
+ * Reads the planner's size estimates, where they come from, and how far production's may differ.
+ */
 final class Estimates {
-  /** The note on a size that a partition filter should have scaled, but could not. */
-  static final String MISSES_FIXTURE = "the partition filter keeps nothing of the fixture";
+  private final WrittenQuery query;
+  private final Ranges ranges;
+  private final Flow flow = new Flow();
 
-  private Estimates() {}
+  Estimates(WrittenQuery query) {
+    this.query = query;
+    ranges =
+        new Ranges(leaf -> query.producerOf(leaf).map(producer -> producer.get("optimizedPlan")));
+  }
+
+  Ranges ranges() {
+    return ranges;
+  }
 
   /** The size of a leaf of the optimized plan. */
-  static Size ofLeaf(SparkObject leaf) {
-    BigInteger bytes = bytes(leaf);
-    Optional<Mark> mark = Mark.on(leaf);
-    if (mark.isPresent()) {
-      // Counted as the fixture's, because no verdict can rest on it.
-      return mark.get().missesFixture()
-          ? new Size(bytes, Set.of(Basis.DECLARED, Basis.FILES), MISSES_FIXTURE)
-          : new Size(bytes, Set.of(Basis.DECLARED), noteOn(mark.get(), leaf));
-    }
-    if (bytes.equals(BigInteger.valueOf(SQLConf.get().defaultSizeInBytes()))) {
-      return new Size(bytes, Set.of(Basis.UNKNOWN), null);
-    }
-    return new Size(bytes, Set.of(basisOf(leaf)), null);
+  Size ofLeaf(SparkObject leaf) {
+    Size own =
+        new Size(
+            bytes(leaf),
+            basesOf(leaf),
+            Mark.on(leaf).flatMap(mark -> noteOn(mark, leaf)).orElse(null));
+    // An RDD of another execution's rows carries that execution's estimate.
+    return withRange(
+        query
+            .producerOf(leaf)
+            .filter(unused -> own.isKnown())
+            .map(producer -> new Size(own.bytes(), basesBelow(producer.get("optimizedPlan")), null))
+            .orElse(own),
+        leaf);
   }
 
-  /** The size of an RDD of another execution's rows, which carries that execution's estimate. */
-  static Size ofProduct(SparkObject leaf, SparkObject producer) {
-    Size own = ofLeaf(leaf);
-    Set<Basis> bases =
-        Trees.leaves(producer.get("optimizedPlan")).stream()
-            .flatMap(input -> ofLeaf(input).bases().stream())
-            .collect(toSet());
-    return own.isKnown() ? new Size(own.bytes(), bases, null) : own;
+  /** How much of a declared table a leaf reads. */
+  static Optional<Size> dataOf(SparkObject leaf) {
+    return Mark.on(leaf).map(mark -> mark.data().toSize(Set.of(Basis.DECLARED), null));
   }
 
-  /** The size in the statistics of a join's side, or of the plan behind a cache. */
-  static Size of(SparkObject statistics, Node physical) {
+  /** The size of a filled cache: from what went in, or else as it was measured. */
+  Size ofFilledCache(SparkObject relation) {
+    return flow.ofCache(relation)
+        .map(bytes -> bytes.toSize(Set.of(Basis.DECLARED), "from what went into the cache"))
+        .orElseGet(() -> new Size(bytes(relation), Set.of(Basis.MEASURED), null));
+  }
+
+  /** The size of a join's side, or of a cache that is not filled. */
+  Size of(SparkObject logical, SparkObject statistics, List<Input> inputs) {
     BigInteger bytes = Scala.bigInteger(statistics.get("sizeInBytes"));
     if (statistics.flag("isRuntime")) {
       return new Size(bytes, Set.of(Basis.MEASURED), null);
     }
-    List<Input> inputs = physical.inputs();
     Set<Basis> bases =
         inputs.stream()
             .flatMap(input -> input.size().bases().stream())
             .collect(toCollection(HashSet::new));
+    if (hasSizedResult(logical)) {
+      bases.add(Basis.DECLARED);
+    }
     // A limit or a global aggregate is small, however large what it reads.
     if (bytes.bitLength() < 48) {
       bases.remove(Basis.UNKNOWN);
     }
-    return new Size(bytes, bases, inputs.size() == 1 ? inputs.get(0).size().note() : null);
+    return withRange(
+        new Size(bytes, bases, inputs.size() == 1 ? inputs.get(0).size().note() : null), logical);
+  }
+
+  /** Those of a side's inputs that its estimate depends on. */
+  static List<Input> sizing(SparkObject logical, List<Input> inputs) {
+    if (!hasSizedResult(logical)) {
+      return inputs;
+    }
+    List<SparkObject> open = openLeaves(logical).toList();
+    Set<String> tables =
+        open.stream()
+            .flatMap(leaf -> Tables.of(leaf).stream())
+            .map(Table::fullName)
+            .collect(toSet());
+    boolean others =
+        open.stream().anyMatch(leaf -> Tables.of(leaf).isEmpty() && Mark.on(leaf).isEmpty());
+    return inputs.stream()
+        .filter(
+            input ->
+                input instanceof Scan scan && !scan.format().equals(Scan.IN_MEMORY)
+                    ? tables.contains(scan.table().fullName())
+                    : others)
+        .toList();
+  }
+
+  static boolean hasSizedResult(SparkObject logical) {
+    return Trees.flatten(logical).stream().anyMatch(node -> node.is("SizedResult"));
   }
 
   /** The planner's row count, or the declared one of a table that is read whole. */
@@ -84,12 +130,44 @@ final class Estimates {
                 .allMatch(term -> term.is("IsNotNull")))) {
       return rows(plan.get("child"));
     }
-    return Mark.on(plan)
-        .flatMap(mark -> Optional.ofNullable(mark.rows()).map(rows -> (double) mark.scale(rows)));
+    return Mark.on(plan).flatMap(Mark::rows).map(Long::doubleValue);
   }
 
   static BigInteger bytes(SparkObject logicalPlan) {
     return Scala.bigInteger(logicalPlan.get("stats").get("sizeInBytes"));
+  }
+
+  private Size withRange(Size size, SparkObject logical) {
+    return ranges
+        .of(logical)
+        .map(
+            range ->
+                new Size(
+                    size.bytes(), size.bases(), size.note(), range.toSize(Set.of(), null).range()))
+        .orElse(size);
+  }
+
+  private static Stream<SparkObject> openLeaves(SparkObject plan) {
+    return plan.is("LeafNode")
+        ? Stream.of(plan)
+        : plan.is("SizedResult")
+            ? Stream.empty()
+            : Trees.children(plan).stream().flatMap(Estimates::openLeaves);
+  }
+
+  private Set<Basis> basesBelow(SparkObject plan) {
+    return Stream.concat(
+            openLeaves(plan).flatMap(leaf -> ofLeaf(leaf).bases().stream()),
+            Stream.of(Basis.DECLARED).filter(unused -> hasSizedResult(plan)))
+        .collect(toSet());
+  }
+
+  private Set<Basis> basesOf(SparkObject leaf) {
+    boolean unknown = bytes(leaf).equals(BigInteger.valueOf(SQLConf.get().defaultSizeInBytes()));
+    if (Mark.on(leaf).isPresent()) {
+      return unknown ? Set.of(Basis.DECLARED, Basis.UNKNOWN) : Set.of(Basis.DECLARED);
+    }
+    return Set.of(unknown ? Basis.UNKNOWN : basisOf(leaf));
   }
 
   private static Basis basisOf(SparkObject leaf) {
@@ -113,21 +191,19 @@ final class Estimates {
         : Basis.FILES;
   }
 
-  private static @Nullable String noteOn(Mark mark, SparkObject leaf) {
+  private static Optional<String> noteOn(Mark mark, SparkObject leaf) {
+    String declared = Size.format(mark.declared().bytes());
     if (!leaf.is("DataSourceV2ScanRelation") && leaf.get("stats").find("rowCount").isPresent()) {
-      return "the cost-based optimizer takes rows x width and ignores the declared "
-          + Size.format(mark.declaredBytes());
+      return Optional.of(
+          "the cost-based optimizer takes rows x width and ignores the declared " + declared);
     }
-    Double share = mark.share();
-    if (share == null || share == 1) {
-      return null;
-    }
-    return share.isNaN()
-        ? "not scaled by the partition filter, as the fixture is empty"
-        : String.format(
-            Locale.ROOT,
-            "the partition filter keeps %.1f%% of the fixture, and so of %s",
-            share * 100,
-            Size.format(mark.declaredBytes()));
+    return mark.rowShare() == 1 || mark.planned().isRange()
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                Locale.ROOT,
+                "the partition filter keeps %.1f%% of %s",
+                mark.rowShare() * 100,
+                declared));
   }
 }

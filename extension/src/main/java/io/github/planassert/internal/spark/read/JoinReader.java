@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.read;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.plan.Input;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.Join.Decider;
 import io.github.planassert.plan.JoinHint;
@@ -16,6 +17,7 @@ import io.github.planassert.plan.Size;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one join, and what the planner knew when it chose the strategy. */
@@ -59,10 +61,13 @@ final class JoinReader {
   private final List<Node> children;
   private final Lineage lineage;
 
-  JoinReader(SparkObject join, List<Node> children, Lineage lineage) {
+  private final Estimates estimates;
+
+  JoinReader(SparkObject join, List<Node> children, Lineage lineage, Estimates estimates) {
+    this.estimates = estimates;
     this.join = join;
     this.logical = join.find("logicalLink").filter(link -> link.is("Join"));
-    this.strategy = STRATEGIES.getOrDefault(join.type(), JoinStrategy.OTHER);
+    this.strategy = choiceOf(join).strategy();
     this.children = children;
     this.lineage = lineage;
   }
@@ -73,17 +78,23 @@ final class JoinReader {
         && Trees.children(node).size() == 2;
   }
 
-  Join read(PlannerSettings settings) {
+  static Join.Choice choiceOf(SparkObject physical) {
+    return new Join.Choice(
+        STRATEGIES.getOrDefault(physical.type(), JoinStrategy.OTHER),
+        physical
+            .probe("buildSide")
+            .map(side -> side.is("BuildLeft") ? Side.LEFT : Side.RIGHT)
+            .orElse(null));
+  }
+
+  Join read(PlannerSettings settings, SQLConf conf) {
     JoinType type =
         logical
             .orElse(join)
             .probe("joinType")
             .map(name -> TYPES.get(name.type()))
             .orElse(JoinType.OTHER);
-    Side built =
-        join.probe("buildSide")
-            .map(side -> side.is("BuildLeft") ? Side.LEFT : Side.RIGHT)
-            .orElse(null);
+    Side built = choiceOf(join).buildSide();
     JoinSide left = side(Side.LEFT, settings);
     JoinSide right = side(Side.RIGHT, settings);
     Key condition =
@@ -102,15 +113,19 @@ final class JoinReader {
         condition,
         decider(left, right, built, settings),
         skewHandled,
+        logical
+            .map(link -> new JoinLeeway(estimates.ranges(), conf).of(link, choiceOf(join)))
+            .orElse(Join.Leeway.NONE),
         children);
   }
 
   private JoinSide side(Side side, PlannerSettings settings) {
     Node node = children.get(side == Side.LEFT ? 0 : 1);
+    Optional<SparkObject> rowsIn = logical.map(link -> planned(link.get(side.label())));
+    List<Input> sizedBy =
+        rowsIn.map(plan -> Estimates.sizing(plan, node.inputs())).orElseGet(node::inputs);
     Size size =
-        logical
-            .map(link -> Estimates.of(planned(link.get(side.label())).get("stats"), node))
-            .orElse(Size.UNKNOWN);
+        rowsIn.map(plan -> estimates.of(plan, plan.get("stats"), sizedBy)).orElse(Size.UNKNOWN);
     JoinHint hint =
         logical
             .flatMap(link -> link.get("hint").find(side.label() + "Hint"))
@@ -118,13 +133,13 @@ final class JoinReader {
             .orElse(null);
     List<SparkObject> keys = keys(side);
     long byRows =
-        logical
-            .flatMap(link -> Estimates.rows(planned(link.get(side.label()))))
+        rowsIn
+            .flatMap(Estimates::rows)
             .filter(rows -> rows > 0 && size.isKnown())
             .map(rows -> (long) (size.bytes().doubleValue() * mostRows(keys) / rows))
             .orElse(Long.MAX_VALUE);
     return new JoinSide(
-        node, lineage.keys(keys), size, hint, Math.min(settings.broadcastLimit(), byRows));
+        node, lineage.keys(keys), size, hint, Math.min(settings.broadcastLimit(), byRows), sizedBy);
   }
 
   /**

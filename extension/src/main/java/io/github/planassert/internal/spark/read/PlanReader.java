@@ -13,6 +13,7 @@ import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.PlannerSettings.Feature;
+import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Subquery;
 import java.util.Arrays;
 import java.util.Collections;
@@ -68,39 +69,49 @@ public final class PlanReader {
       List<SparkObject> executions, Plan.Phase phase, Function<List<Node>, Node> combine) {
     return Sessions.active(
         session,
-        () -> {
-          WrittenQuery query =
-              new WrittenQuery(
-                  session,
-                  executions.stream().map(execution -> execution.get("analyzed")).toList(),
-                  surroundings.producers());
-          Supplier<TreeReader> readers = () -> new TreeReader(query, settings, conf, surroundings);
-          BiFunction<TreeReader, Plan.Phase, Node> root =
-              (walker, wanted) ->
-                  combine.apply(
-                      executions.stream()
-                          .map(execution -> walker.read(execution.get("executedPlan"), wanted))
-                          .toList());
-          TreeReader reader = readers.get();
-          Node tree = root.apply(reader, phase);
-          Set<BlindSpot> blindSpots = new LinkedHashSet<>(surroundings.blindSpots());
-          blindSpots.addAll(reader.blindSpots());
-          // A join with an empty side can be replaced by its other side, which leaves no marker.
-          if (phase == Plan.Phase.FINAL
-              && countJoins(tree) < countJoins(root.apply(readers.get(), Plan.Phase.INITIAL))) {
-            blindSpots.add(BlindSpots.EMPTIED);
-          }
-          Plan plan =
-              new Plan(
-                  tree,
-                  phase,
-                  query.toModel(
-                      Sessions.caches(session).size(), declaredTables(query), actualTables()),
-                  settings,
-                  List.copyOf(blindSpots));
-          MENTIONS.put(plan, query.mentions());
-          return plan;
-        });
+        () ->
+            Sessions.withConf(
+                conf,
+                () -> {
+                  WrittenQuery query =
+                      new WrittenQuery(
+                          session,
+                          executions.stream().map(execution -> execution.get("analyzed")).toList(),
+                          surroundings.producers());
+                  Supplier<TreeReader> readers =
+                      () -> new TreeReader(query, settings, conf, surroundings);
+                  BiFunction<TreeReader, Plan.Phase, Node> root =
+                      (walker, wanted) ->
+                          combine.apply(
+                              executions.stream()
+                                  .map(
+                                      execution ->
+                                          walker.read(execution.get("executedPlan"), wanted))
+                                  .toList());
+                  TreeReader reader = readers.get();
+                  Node tree = root.apply(reader, phase);
+                  Set<BlindSpot> blindSpots = new LinkedHashSet<>(surroundings.blindSpots());
+                  blindSpots.addAll(reader.blindSpots());
+                  // A join with an empty side can be replaced by its other side, which leaves no
+                  // marker.
+                  if (phase == Plan.Phase.FINAL
+                      && countJoins(tree)
+                          < countJoins(root.apply(readers.get(), Plan.Phase.INITIAL))) {
+                    blindSpots.add(BlindSpots.EMPTIED);
+                  }
+                  Plan plan =
+                      new Plan(
+                          tree,
+                          phase,
+                          query.toModel(
+                              Sessions.caches(session).size(),
+                              declaredTables(query, tree),
+                              actualTables()),
+                          settings,
+                          List.copyOf(blindSpots));
+                  MENTIONS.put(plan, query.mentions());
+                  return plan;
+                }));
   }
 
   /**
@@ -111,20 +122,30 @@ public final class PlanReader {
     return DatasetUses.in(MENTIONS.getOrDefault(plan, List.of()), input);
   }
 
-  private List<String> declaredTables(WrittenQuery query) {
+  private List<String> declaredTables(WrittenQuery query, Node tree) {
     Stream<String> annotated =
-        SizeRules.declaredIn(session).stream()
+        SizeRules.declaredIn(session).all().stream()
             .filter(size -> !size.isActual())
             .map(DeclaredSize::table);
     Stream<String> assumed =
         query.mentions().stream()
-            .flatMap(mention -> Mark.on(mention.leaf()).stream())
-            .map(Mark::table);
-    return Stream.concat(annotated, assumed).distinct().toList();
+            .filter(
+                mention ->
+                    Mark.on(mention.leaf()).isPresent()
+                        || mention
+                            .ancestors()
+                            .upwards()
+                            .anyMatch(step -> step.node().is("SizedResult")))
+            .map(mention -> "");
+    Stream<String> flowed =
+        tree.inputs().stream()
+            .filter(input -> input.size().bases().contains(Size.Basis.DECLARED))
+            .map(input -> "");
+    return Stream.of(annotated, assumed, flowed).flatMap(names -> names).distinct().toList();
   }
 
   private List<String> actualTables() {
-    return SizeRules.declaredIn(session).stream()
+    return SizeRules.declaredIn(session).all().stream()
         .filter(DeclaredSize::isActual)
         .map(DeclaredSize::table)
         .toList();

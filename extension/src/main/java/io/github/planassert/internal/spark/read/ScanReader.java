@@ -28,6 +28,7 @@ import org.apache.spark.sql.types.StructType;
 /** Reads one scan. */
 final class ScanReader {
   private final WrittenQuery query;
+  private final Estimates estimates;
   private final PlannerSettings settings;
 
   private final SQLConf conf;
@@ -36,9 +37,11 @@ final class ScanReader {
 
   ScanReader(
       WrittenQuery query,
+      Estimates estimates,
       PlannerSettings settings,
       SQLConf conf,
       List<SparkObject> fileConditions) {
+    this.estimates = estimates;
     this.fileConditions = fileConditions;
     this.conf = conf;
     this.query = query;
@@ -61,13 +64,14 @@ final class ScanReader {
     Origin origin =
         new Origin(mentions.stream().map(mention -> mention.source().id()).collect(toSet()));
     Pushdown pushdown = Pushdown.of(scan, settings, conf);
+    Size estimate = estimates.ofLeaf(leaf);
     Size size =
-        query
-            .producerOf(leaf)
-            .map(producer -> Estimates.ofProduct(leaf, producer))
-            .orElseGet(() -> Estimates.ofLeaf(leaf));
+        query.isLiteral(first)
+            ? new Size(estimate.bytes(), Set.of(Size.Basis.LITERAL), null)
+            : estimate;
     Long fileBytes =
-        (size.bases().contains(Size.Basis.CATALOG_STATISTICS) || !size.isKnown())
+        (size.bases().contains(Size.Basis.CATALOG_STATISTICS)
+                    || size.bases().equals(Set.of(Size.Basis.UNKNOWN)))
                 && scan.is("FileSourceScanLike")
             ? FileSizes.bytes(scan.get("relation").get("location"), List.of())
             : null;
@@ -78,6 +82,7 @@ final class ScanReader {
         pushdown.format(),
         size,
         fileBytes,
+        Estimates.dataOf(leaf).orElse(null),
         columns(scan, first, pushdown),
         filters(scan, origin, pushdown, pending),
         pushdown.layout(),

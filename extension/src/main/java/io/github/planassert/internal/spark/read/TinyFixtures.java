@@ -55,7 +55,8 @@ final class TinyFixtures {
         .filter(
             mention ->
                 mention.leaf().isAny("LocalRelation", "Range")
-                    && !mention.leaf().flag("isStreaming"))
+                    && !mention.leaf().flag("isStreaming")
+                    && !query.isLiteral(mention))
         .flatMap(
             mention ->
                 (scanned.contains(mention.source().id())

@@ -7,6 +7,7 @@ import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.bridge.Writes;
 import io.github.planassert.internal.spark.formats.DeltaLake;
 import io.github.planassert.internal.spark.read.WrittenQuery.Mention;
 import io.github.planassert.plan.BlindSpot;
@@ -76,6 +77,8 @@ final class TreeReader {
   private final PlannerSettings settings;
 
   private final ScanReader scans;
+  private final Estimates estimates;
+  private final SQLConf conf;
   private final AtomicInteger nextWorkId = new AtomicInteger();
   private final Set<BlindSpot> blindSpots = new LinkedHashSet<>();
   private final TinyFixtures tinyFixtures = new TinyFixtures();
@@ -90,7 +93,9 @@ final class TreeReader {
     this.query = query;
     this.settings = settings;
 
-    this.scans = new ScanReader(query, settings, conf, surroundings.fileConditions());
+    this.conf = conf;
+    this.estimates = new Estimates(query);
+    this.scans = new ScanReader(query, estimates, settings, conf, surroundings.fileConditions());
   }
 
   Node read(SparkObject executedPlan, Plan.Phase phase) {
@@ -166,7 +171,7 @@ final class TreeReader {
           children);
     }
     if (JoinReader.isJoin(node)) {
-      return new JoinReader(node, children, place.lineage()).read(settings);
+      return new JoinReader(node, children, place.lineage(), estimates).read(settings, conf);
     }
     Optional<Table> target =
         node.isAny("DataWritingCommandExec", "V2TableWriteExec")
@@ -275,8 +280,8 @@ final class TreeReader {
                 .equals(Scala.bigInteger(relation.get("statsOfPlanToCache").get("sizeInBytes")));
     Size size =
         filled
-            ? new Size(Estimates.bytes(planned), Set.of(Size.Basis.MEASURED), null)
-            : Estimates.of(relation.get("statsOfPlanToCache"), cached);
+            ? estimates.ofFilledCache(planned)
+            : estimates.of(relation, relation.get("statsOfPlanToCache"), cached.inputs());
     String name =
         builder
             .find("tableName")

@@ -8,6 +8,9 @@ import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.bridge.UnknownHints;
 import io.github.planassert.internal.spark.formats.DeltaLake;
 import io.github.planassert.internal.spark.read.Expressions.Reference;
+import io.github.planassert.internal.spark.sizes.DeclaredSizes;
+import io.github.planassert.internal.spark.sizes.Mark;
+import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Origin;
 import io.github.planassert.plan.Query;
 import io.github.planassert.plan.Source;
@@ -65,13 +68,16 @@ final class WrittenQuery {
   private final Set<String> notNullColumns = new HashSet<>();
   private final WrittenHints hints;
   private final List<SparkObject> producers;
+  private final DeclaredSizes sizes;
   private int occurrences;
   private int joins;
 
   WrittenQuery(SparkSession session, List<SparkObject> analyzedPlans, List<SparkObject> producers) {
     this.producers = producers;
+    sizes = SizeRules.declaredIn(session);
     hints = new WrittenHints(session);
     analyzedPlans.forEach(plan -> visit(plan, null, Set.of()));
+    nameFoldersApart();
     notNullChecks.forEach(check -> traceNotNull(check, new HashSet<>()));
   }
 
@@ -112,6 +118,41 @@ final class WrittenQuery {
         .findFirst();
   }
 
+  /**
+   * Whether the rows are VALUES or a range in an SQL statement that also reads a declared table,
+   * and so no fixture.
+   */
+  boolean isLiteral(Mention mention) {
+    Optional<String> sql =
+        mention.leaf().isAny("LocalRelation", "Range") ? sqlOf(mention.leaf()) : Optional.empty();
+    return sql.isPresent()
+        && mentions.stream()
+            .anyMatch(
+                other ->
+                    other != mention
+                        && isDeclared(other)
+                        && other
+                            .ancestors()
+                            .upwards()
+                            .anyMatch(step -> sqlOf(step.node()).equals(sql)))
+        && !isDeclared(mention);
+  }
+
+  private boolean isDeclared(Mention mention) {
+    return mention
+        .ancestors()
+        .upwards()
+        .anyMatch(
+            step ->
+                step.node().is("SizedResult")
+                    || Mark.on(step.node()).isPresent()
+                    || sizes.names(step.node()));
+  }
+
+  private static Optional<String> sqlOf(SparkObject node) {
+    return node.get("origin").find("sqlText").map(SparkObject::toString);
+  }
+
   /** Whether the query itself, rather than the optimizer, checks this column for null. */
   boolean checksNotNull(Origin origin, String column) {
     return origin.candidates().stream().allMatch(id -> notNullColumns.contains(id + " " + column));
@@ -139,7 +180,6 @@ final class WrittenQuery {
         mention ->
             table.isPresent()
                 ? !mention.inMemory()
-                    && mention.source().table().name().equals(table.get().name())
                     && mention.source().table().fullName().equals(table.get().fullName())
                 : mention.inMemory();
     if (!borrowed) {
@@ -168,6 +208,28 @@ final class WrittenQuery {
   /** Adds a table that only the optimized plan reads, such as one behind a folded command. */
   Mention mention(SparkObject leaf) {
     return addMention(new Path(leaf, occurrences++, null), Set.of());
+  }
+
+  /**
+   * Of folders with the same name, each goes by as much of its path as tells it from the others.
+   */
+  private void nameFoldersApart() {
+    List<Table> tables =
+        mentions.stream().map(mention -> mention.source().table()).distinct().toList();
+    mentions.replaceAll(
+        mention -> {
+          Source source = mention.source();
+          Table table = Tables.apartFrom(tables, source.table());
+          return table.equals(source.table())
+              ? mention
+              : new Mention(
+                  new Source(source.id(), table, source.aliases()),
+                  mention.leaf(),
+                  mention.inMemory(),
+                  mention.copied(),
+                  mention.ids(),
+                  mention.ancestors());
+        });
   }
 
   /** The ids, and those of all the columns that they are computed from. */

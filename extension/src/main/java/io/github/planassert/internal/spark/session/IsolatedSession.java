@@ -12,8 +12,10 @@ import io.github.planassert.internal.spark.formats.ConfinedFileSystem;
 import io.github.planassert.internal.spark.formats.HiveMetastore;
 import io.github.planassert.internal.spark.formats.HiveSettings;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
-import io.github.planassert.internal.spark.sizes.DeclaredSize;
+import io.github.planassert.internal.spark.sizes.DeclaredSizes;
 import io.github.planassert.internal.spark.sizes.SizeRules;
+import io.github.planassert.internal.spark.snapshot.Snapshot;
+import io.github.planassert.internal.spark.snapshot.SnapshotTables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,6 +37,7 @@ final class IsolatedSession {
   private final SparkSession session;
   private final FixtureFiles files;
   private final Leftovers leftovers;
+  private final SnapshotTables snapshotTables;
   private @Nullable HiveMetastore hive;
 
   /**
@@ -48,7 +51,9 @@ final class IsolatedSession {
       @Nullable IsolatedSession parent,
       Map<String, String> settings,
       Map<String, String> overrides,
-      List<DeclaredSize> sizes) {
+      DeclaredSizes sizes,
+      List<Snapshot> snapshots) {
+    snapshotTables = new SnapshotTables(snapshots, parent == null ? null : parent.snapshotTables);
     files = new FixtureFiles(parent == null ? null : parent.files);
     leftovers = new Leftovers(context);
     String warehouse =
@@ -60,13 +65,15 @@ final class IsolatedSession {
     Map<String, String> options = new HashMap<>(settings);
     options.putAll(places);
     SizeRules sizeRules = new SizeRules(sizes);
+    SparkSessionExtensions extensions = extensions(context, settings, sizeRules);
+    snapshotTables.injectInto(extensions);
     List<Object> arguments =
         new ArrayList<>(
             List.of(
                 context,
-                Scala.none(),
+                Scala.option(snapshotTables.sharedState(context, options).orElse(null)),
                 Scala.option(parent == null ? null : Sessions.state(parent.session)),
-                extensions(context, settings, sizeRules),
+                extensions,
                 Scala.map(options)));
     if (SparkVersion.isAtLeast(4, 0)) {
       arguments.add(Scala.map(Map.of()));
@@ -87,6 +94,7 @@ final class IsolatedSession {
       if (parent != null) {
         new Fixtures(files, session).copyFrom(parent.session, parent.tables());
       }
+      snapshotTables.serve(session);
     } catch (Throwable failure) {
       close();
       throw failure;

@@ -65,16 +65,16 @@ public final class RightSession {
       Map<String, String> settings, SparkSession one, SparkSession other) {
     Set<String> differences = new TreeSet<>();
     settings.forEach((key, value) -> differences.add(key + "=" + value));
-    List<DeclaredSize> ours = SizeRules.declaredIn(one);
-    List<DeclaredSize> theirs = SizeRules.declaredIn(other);
-    if (!ours.equals(theirs)) {
+    if (!SizeRules.declaredIn(one).equals(SizeRules.declaredIn(other))) {
+      List<DeclaredSize> ours = SizeRules.declaredIn(one).all();
+      List<DeclaredSize> theirs = SizeRules.declaredIn(other).all();
       Set<DeclaredSize> common = new HashSet<>(ours);
       common.retainAll(new HashSet<>(theirs));
       Stream.concat(ours.stream(), theirs.stream())
           .filter(size -> !common.contains(size))
           .map(size -> "a size for " + size.table())
           .forEach(differences::add);
-      if (differences.isEmpty()) {
+      if (differences.isEmpty() && !ours.equals(theirs)) {
         differences.add("which of two sizes applies");
       }
     }

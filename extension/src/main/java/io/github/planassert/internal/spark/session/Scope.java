@@ -2,7 +2,9 @@ package io.github.planassert.internal.spark.session;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.planassert.internal.spark.sizes.DeclaredSize;
+import io.github.planassert.internal.spark.sizes.DeclaredSizes;
+import io.github.planassert.internal.spark.sizes.SizeList;
+import io.github.planassert.internal.spark.snapshot.Snapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,13 +24,16 @@ public final class Scope {
   /**
    * What the annotations on one class or method state.
    *
-   * @param sizes nearest first
+   * @param snapshots nearest first
    * @param scripts in the order in which they run
    */
   public record Setup(
-      Map<String, String> settings, List<DeclaredSize> sizes, List<SqlScript> scripts) {
+      Map<String, String> settings,
+      DeclaredSizes sizes,
+      List<Snapshot> snapshots,
+      List<SqlScript> scripts) {
     /** Nothing stated. */
-    public static final Setup NONE = new Setup(Map.of(), List.of(), List.of());
+    public static final Setup NONE = new Setup(Map.of(), DeclaredSizes.NONE, List.of(), List.of());
   }
 
   /** Code that runs in a scope. */
@@ -60,6 +65,18 @@ public final class Scope {
       open();
     }
     return requireNonNull(isolated).session();
+  }
+
+  /**
+   * The names in this scope's own {@code @TableSize} annotations that no planned query has used.
+   */
+  public List<String> unmatchedSizes() {
+    return setup
+        .sizes()
+        .lists()
+        .filter(list -> list.kind() == SizeList.Kind.ANNOTATIONS)
+        .flatMap(list -> list.unmatched().stream())
+        .toList();
   }
 
   /** Runs this scope's scripts, and those of the scopes around it, unless they have run. */
@@ -150,7 +167,10 @@ public final class Scope {
             base,
             settings,
             settings(unopened),
-            chain().flatMap(scope -> scope.setup.sizes().stream()).toList());
+            chain()
+                .map(scope -> scope.setup.sizes())
+                .reduce(DeclaredSizes.NONE, DeclaredSizes::over),
+            chain().flatMap(scope -> scope.setup.snapshots().stream()).toList());
     endings.push(fresh::close);
     if (first) {
       setup.scripts().forEach(fresh::setUp);

@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.sizes;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.plan.Table;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -11,23 +12,38 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The production size of one table.
+ * The production size of one table, or of each that a pattern fits.
  *
  * @param table as the test named it
  * @param columns statistics for the cost-based optimizer, by column name
+ * @param analyzed whether production's catalog has statistics for it; null if that is not stated
  */
 public record DeclaredSize(
-    String table, long bytes, @Nullable Long rows, Map<String, ColumnStatistics> columns) {
-  /** The name that stands for every table. */
+    String table,
+    long bytes,
+    @Nullable Long rows,
+    Map<String, ColumnStatistics> columns,
+    @Nullable Boolean analyzed,
+    Partitions partitions) {
+  /** The pattern that fits every table. */
   public static final String ALL = "*";
+
+  /** Bytes, and nothing else. */
+  public static DeclaredSize of(String table, long bytes) {
+    return new DeclaredSize(table, bytes, null, Map.of(), null, Partitions.UNSTATED);
+  }
 
   /** Says that the table's data is the real thing, so that it keeps its own size. */
   public static DeclaredSize actual(String table) {
-    return new DeclaredSize(table, -1, null, Map.of());
+    return of(table, -1);
   }
 
   public boolean isActual() {
     return bytes < 0;
+  }
+
+  public boolean isPattern() {
+    return Table.isPattern(table);
   }
 
   /** What is known of one column; any part may be missing. */
@@ -50,26 +66,38 @@ public record DeclaredSize(
     }
   }
 
+  /** Only ANALYZE TABLE gives a table row counts and column statistics. */
+  Optional<Boolean> hasStatistics() {
+    return Optional.ofNullable(analyzed)
+        .or(() -> rows != null || !columns.isEmpty() ? Optional.of(true) : Optional.empty());
+  }
+
+  DeclaredSize named(String name) {
+    return new DeclaredSize(name, bytes, rows, columns, analyzed, partitions);
+  }
+
+  DeclaredSize withAnalyzed(boolean stated) {
+    return new DeclaredSize(table, bytes, rows, columns, stated, partitions);
+  }
+
   /** As Spark's {@code CatalogStatistics}, for a table with these columns. */
-  SparkObject toCatalog(List<SparkObject> output) {
+  SparkObject toCatalog(BigInteger plannedBytes, List<SparkObject> output) {
+    boolean counted = hasStatistics().orElse(false);
     Map<String, SparkObject> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     columns.forEach((name, statistics) -> byName.put(name, statistics.toCatalog()));
     // Spark looks statistics up by the exact name, whatever spark.sql.caseSensitive says.
     Map<String, SparkObject> exact = new HashMap<>();
     for (SparkObject column : output) {
       String name = column.string("name");
-      Optional.ofNullable(byName.get(name)).ifPresent(statistics -> exact.put(name, statistics));
+      Optional.ofNullable(byName.get(name))
+          .filter(unused -> counted)
+          .ifPresent(statistics -> exact.put(name, statistics));
     }
     return SparkObject.create(
         "catalyst.catalog.CatalogStatistics",
-        Scala.bigInt(BigInteger.valueOf(bytes)),
-        count(rows),
+        Scala.bigInt(plannedBytes),
+        count(counted ? rows : null),
         Scala.map(exact));
-  }
-
-  DeclaredSize times(double factor) {
-    return new DeclaredSize(
-        table, Math.min(Math.round(bytes * factor), Long.MAX_VALUE - 1), rows, columns);
   }
 
   private static Object count(@Nullable Long value) {

@@ -1,165 +1,195 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.bridge.Scala;
-import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.internal.spark.bridge.Trees;
-import java.math.BigInteger;
+import io.github.planassert.plan.Size;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.connector.catalog.SupportsRead;
-import org.apache.spark.sql.connector.read.ScanBuilder;
-import org.apache.spark.sql.connector.read.SupportsReportStatistics;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /**
- * Scales a declared size by the share of the fixture that a partition filter keeps. Only for tables
- * whose estimate Spark itself shrinks that way: files read by path keep their whole size.
+ * The share of a declared table that a choice of partitions keeps. The fixture's own partitions
+ * play no part.
  */
 final class PartitionShare {
-  private PartitionShare() {}
+  /** The least that a filter is taken to keep of a table of which nothing more is known. */
+  static final double LEAST = 1e-4;
 
-  /** Rewrites a filter directly over a declared table; returns any other node as it is. */
-  static SparkObject apply(SparkObject node) {
-    if (!node.is("Filter") || !node.get("child").is("LeafNode")) {
-      return node;
-    }
-    SparkObject leaf = node.get("child");
-    Mark mark = Mark.on(leaf).orElse(null);
-    if (mark == null || mark.share() != null) {
-      return node;
-    }
-    if (leaf.is("DataSourceV2Relation")) {
-      return ofV2(node, leaf, mark);
-    }
-    return leaf.is("HiveTableRelation") ? ofHive(node, leaf, mark) : ofFiles(node, leaf, mark);
+  private final DeclaredSize size;
+  private final Partitions partitions;
+
+  PartitionShare(DeclaredSize size) {
+    this.size = size;
+    this.partitions = size.partitions();
   }
 
-  private static SparkObject ofFiles(SparkObject filter, SparkObject leaf, Mark mark) {
-    SparkObject index = leaf.get("relation").probe("location").orElse(null);
-    if (index == null || !index.isAny("CatalogFileIndex", "TahoeFileIndex")) {
-      return filter;
+  /**
+   * For a filter.
+   *
+   * @param terms its conditions on partition columns
+   * @param columns all the partition columns
+   */
+  Extent ofFilter(List<SparkObject> terms, List<SparkObject> columns) {
+    if (terms.isEmpty() || (partitions.listed().isEmpty() && Pruning.written(terms).isEmpty())) {
+      return Extent.ALL;
     }
-    List<SparkObject> terms =
-        termsOn(filter, List.of(index.get("partitionSchema").as(StructType.class).fieldNames()));
-    if (terms.isEmpty()) {
-      return filter;
-    }
-    Mark scaled = mark.keeping(share(terms, kept -> FileSizes.bytes(index, kept)));
-    // Spark's rule resets the size to the fixture's, but leaves a table alone once it has pruned
-    // it.
-    SparkObject pruned =
-        SparkObject.module("execution.datasources.PruneFileSourcePartitions").get("apply", filter);
-    return Trees.rewrite(
-        pruned,
-        node ->
-            node.is("LogicalRelation") && Trees.outputIds(node).equals(Trees.outputIds(leaf))
-                ? withBytes(node, scaled)
-                : node);
+    double named =
+        columns.stream()
+            .mapToDouble(
+                column ->
+                    terms.stream()
+                        .mapToDouble(term -> valuesAllowed(term, column))
+                        .min()
+                        .orElseThrow())
+            .reduce(1, (a, b) -> a * b);
+    return keeping(matcher(terms, columns), named);
   }
 
-  private static SparkObject ofHive(SparkObject filter, SparkObject leaf, Mark mark) {
-    SparkObject entry = leaf.get("tableMeta");
-    List<SparkObject> terms = termsOn(filter, entry.strings("partitionColumnNames"));
-    if (terms.isEmpty()) {
-      return filter;
-    }
-    SparkObject catalog = Sessions.state(SparkSession.active()).get("catalog");
-    Function<List<SparkObject>, List<SparkObject>> partitions =
-        kept -> catalog.list("listPartitionsByFilter", entry.get("identifier"), kept);
-    SparkObject pruned =
-        leaf.copy(Map.of("prunedPartitions", Scala.option(partitions.apply(terms))));
-    return filter.copy(
-        Map.of(
-            "child",
-            withBytes(pruned, mark.keeping(share(terms, kept -> partitions.apply(kept).size())))));
+  /**
+   * For a read of partition folders.
+   *
+   * @param folders such as {@code day=1}
+   * @param whole whether each is exactly one partition
+   */
+  Extent ofFolders(Set<String> folders, boolean whole) {
+    return keeping(
+        listed -> whole ? Optional.of(folders.contains(listed)) : Optional.empty(),
+        whole ? folders.size() : Double.POSITIVE_INFINITY);
   }
 
-  private static SparkObject ofV2(SparkObject filter, SparkObject leaf, Mark mark) {
-    SparkObject table = leaf.get("table");
-    if (table.is("FileTable") || !(table.value() instanceof SupportsRead readable)) {
-      return filter;
-    }
-    List<SparkObject> terms =
-        termsOn(
-            filter,
-            table.list("partitioning").stream()
-                .flatMap(transform -> transform.list("references").stream())
-                .map(column -> column.strings("fieldNames").get(0))
-                .toList());
-    if (terms.isEmpty()) {
-      return filter;
-    }
-    double share =
-        share(
-            terms,
-            kept -> {
-              ScanBuilder builder =
-                  readable.newScanBuilder(leaf.get("options").as(CaseInsensitiveStringMap.class));
-              SparkObject pushDown = SparkObject.module("execution.datasources.v2.PushDownUtils");
-              pushDown.run(
-                  "pushFilters",
-                  SparkVersion.isAtLeast(4, 2)
-                      ? new Object[] {builder, kept, Scala.none()}
-                      : new Object[] {builder, kept});
-              return builder.build() instanceof SupportsReportStatistics scan
-                  ? scan.estimateStatistics().sizeInBytes().orElse(0)
-                  : 0;
-            });
-    return filter.copy(Map.of("child", mark.keeping(share).attachToV2(leaf)));
+  static String assumeRemedy(String table) {
+    return "Sizes.assume(dataset, \"...\") on the filtered Dataset of " + table;
   }
 
-  private static double share(List<SparkObject> terms, ToLongFunction<List<SparkObject>> measure) {
-    // Spark infers these for join keys, and they keep all but the null partition.
-    if (terms.stream().allMatch(term -> term.is("IsNotNull"))) {
-      return 1;
+  /**
+   * The share.
+   *
+   * @param keeps for the folder of a listed partition; empty if the list cannot tell
+   * @param named how many partitions are asked for by their values; infinite for a range
+   */
+  private Extent keeping(Function<String, Optional<Boolean>> keeps, double named) {
+    String table = size.table();
+    LongSummaryStatistics all =
+        partitions.listed().values().stream().mapToLong(Long::longValue).summaryStatistics();
+    if (all.getSum() > 0) {
+      LongSummaryStatistics kept = new LongSummaryStatistics();
+      for (Map.Entry<String, Long> partition : partitions.listed().entrySet()) {
+        Optional<Boolean> verdict = keeps.apply(partition.getKey());
+        if (verdict.isEmpty()) {
+          return Extent.upTo(
+              0,
+              1,
+              new Size.Doubt(
+                  "the partitions listed for " + table + " do not say what this read keeps",
+                  assumeRemedy(table)));
+        }
+        if (verdict.get()) {
+          kept.accept(partition.getValue());
+        }
+      }
+      // Spark measures the partitions that it keeps, even if the table's statistics are stale.
+      double total = (double) Math.max(1, size.bytes());
+      return kept.getCount() > 0
+          ? Extent.exactly(kept.getSum() / total)
+          : Extent.upTo(
+              all.getMin() / total,
+              Math.min((double) all.getSum(), named * (double) all.getMax()) / total,
+              new Size.Doubt(
+                  "the filter keeps none of the partitions that are listed for "
+                      + table
+                      + ", so they may be like any of those",
+                  "a newer snapshot, or " + assumeRemedy(table)));
     }
-    return (double) measure.applyAsLong(terms) / measure.applyAsLong(List.of());
+    if (partitions.count() > 0) {
+      return Double.isFinite(named)
+          ? Extent.exactly(Math.min(1, named / partitions.count()))
+          : Extent.upTo(
+              1.0 / partitions.count(),
+              1,
+              new Size.Doubt(
+                  "the filter keeps anything from one to all of the partitions of " + table,
+                  "a snapshot, or " + assumeRemedy(table)));
+    }
+    return Extent.upTo(
+        LEAST,
+        1,
+        new Size.Doubt(
+            "nothing says how much of " + table + " is in the partitions that are read",
+            (Double.isFinite(named)
+                    ? "partitions = ... in the size of " + table + " if they are equally large, "
+                    : "")
+                + "a snapshot, or "
+                + assumeRemedy(table)));
   }
 
-  /** The parts of the filter that need only these columns, as Spark extracts them. */
-  private static List<SparkObject> termsOn(SparkObject filter, List<String> columns) {
-    SparkObject leaf = filter.get("child");
-    SparkObject wanted =
-        SparkObject.module("catalyst.expressions.AttributeSet")
-            .get(
-                "apply",
-                leaf.list("output").stream()
-                    .filter(column -> columns.contains(column.string("name")))
-                    .toList());
-    List<SparkObject> terms =
-        SparkObject.module("execution.datasources.DataSourceStrategy")
-            .list(
-                "normalizeExprs",
-                Trees.conjuncts(filter.get("condition")).stream()
-                    .filter(
-                        term ->
-                            term.flag("deterministic")
-                                && Trees.flatten(term).stream()
-                                    .noneMatch(part -> part.is("PlanExpression")))
-                    .toList(),
-                leaf.list("output"));
-    SparkObject predicates = SparkObject.module("execution.datasources.DataSourceUtils");
-    return terms.stream()
-        .flatMap(term -> predicates.find("extractPredicatesWithinOutputSet", term, wanted).stream())
-        .toList();
+  /** How many values the term leaves the column; infinite unless it names them. */
+  private static double valuesAllowed(SparkObject term, SparkObject column) {
+    Predicate<SparkObject> isColumn =
+        operand -> operand.is("Attribute") && Trees.id(operand) == Trees.id(column);
+    if (term.is("Or")) {
+      return valuesAllowed(term.get("left"), column) + valuesAllowed(term.get("right"), column);
+    }
+    List<SparkObject> operands = Trees.children(term);
+    if (term.is("InSet") && isColumn.test(operands.get(0))) {
+      return term.list("hset").size();
+    }
+    boolean namesValues =
+        term.isAny("EqualTo", "EqualNullSafe", "In")
+            && operands.stream().filter(isColumn).count() == 1
+            && operands.stream()
+                .allMatch(operand -> isColumn.test(operand) || operand.flag("foldable"));
+    return namesValues ? operands.size() - 1 : Double.POSITIVE_INFINITY;
   }
 
-  private static SparkObject withBytes(SparkObject relation, Mark mark) {
-    SparkObject entry = Mark.catalogEntry(relation).orElseThrow();
-    return mark.attach(
-        relation,
-        entry,
-        entry
-            .get("stats")
-            .copy(
-                Map.of(
-                    "sizeInBytes",
-                    Scala.bigInt(BigInteger.valueOf(mark.scale(mark.declaredBytes()))))));
+  /** Lets Spark evaluate the terms on the values in a folder's name. */
+  private static Function<String, Optional<Boolean>> matcher(
+      List<SparkObject> terms, List<SparkObject> columns) {
+    SparkObject schema =
+        SparkObject.module("catalyst.expressions.package").get("AttributeSeq", columns);
+    List<Expression> bound =
+        terms.stream()
+            .map(
+                term ->
+                    SparkObject.module("catalyst.expressions.BindReferences")
+                        .get("bindReference", term, schema)
+                        .as(Expression.class))
+            .toList();
+    List<Expression> casts =
+        columns.stream()
+            .map(
+                column ->
+                    PartitionFolders.cast(
+                        0, DataTypes.StringType, column.get("dataType").as(DataType.class)))
+            .toList();
+    List<String> names = columns.stream().map(column -> column.string("name")).toList();
+    return folder -> {
+      Map<String, Optional<String>> values = PartitionFolders.parse(folder);
+      Object[] row = new Object[names.size()];
+      for (int i = 0; i < row.length; i++) {
+        Optional<String> value = values.get(names.get(i));
+        if (value == null) {
+          return Optional.empty();
+        }
+        row[i] =
+            casts
+                .get(i)
+                .eval(
+                    new GenericInternalRow(
+                        new Object[] {UTF8String.fromString(value.orElse(null))}));
+      }
+      InternalRow typed = new GenericInternalRow(row);
+      return Optional.of(bound.stream().allMatch(term -> Objects.equals(term.eval(typed), true)));
+    };
   }
 }

@@ -1,37 +1,55 @@
 package io.github.planassert.internal.spark.sizes;
 
-import io.github.planassert.internal.spark.bridge.Scala;
+import static java.util.stream.Collectors.toSet;
+
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
-/** Gives one table of an analyzed plan its declared size. */
+/** Gives a table, or the result of a plan, its declared size. */
 public final class Resizer {
+  private static final String[] SELECTION = {
+    "SubqueryAlias", "View", "Project", "Filter", "ResolvedHint"
+  };
+  private static final Pattern PARTITION_FOLDER =
+      Pattern.compile("/((?:[^/=]+=[^/]*/?)+)(?:/[^/=]*)?$");
+
   private Resizer() {}
 
   /** The Dataset that reads the same rows at the declared size. */
-  public static <T> Dataset<T> assume(Dataset<T> dataset, DeclaredSize size) {
+  public static <T> Dataset<T> assume(Dataset<T> dataset, long bytes) {
     Sessions.requireClassic(dataset);
     if (dataset.isStreaming()) {
       throw new IllegalArgumentException(
           "A stream has no size to assume. Declare the sizes of the static tables that it is joined with.");
     }
     SparkSession session = dataset.sparkSession();
+    SparkObject query = Sessions.execution(dataset).get("commandExecuted");
     SparkObject plan =
         Sessions.active(
             session,
-            () -> resize(session, Sessions.execution(dataset).get("commandExecuted"), size));
+            () ->
+                Nullability.ofFiles(
+                    ofResult(
+                        session,
+                        query,
+                        DeclaredSize.of("", bytes),
+                        "#" + SparkObject.of(dataset).get("id") + " " + bytes)));
     if (!SizeRules.areInstalledIn(session)
-        && Trees.leaves(plan).stream().anyMatch(Resizer::needsRules)) {
+        && Trees.flatten(plan).stream().anyMatch(Resizer::needsRules)) {
       throw new IllegalArgumentException(
-          "Spark would discard the size of a partitioned or V2 table in this session. Use a session from @SparkLocal, which keeps it.");
+          "Spark would discard the size of a partitioned table, a V2 table or a whole query in this session. Use a session from @SparkLocal, which keeps it.");
     }
     @SuppressWarnings("unchecked")
     Dataset<T> resized =
@@ -41,20 +59,70 @@ public final class Resizer {
     return resized;
   }
 
+  /** A stored table that holds so much data, of which it may read only some folders. */
+  static SparkObject ofTable(SparkObject leaf, DeclaredSize size, Extent whole) {
+    return PlannerKnowledge.of(leaf, size, whole.times(shareOfFolders(leaf, size))).attachTo(leaf);
+  }
+
   /**
    * A plan with the same output that the planner takes to have the size. Where it only selects from
    * one stored table, that table is resized, so that pushdown, pruning and buckets stay real.
+   *
+   * @param identity tells it from an equal fixture that stands for another table
    */
-  static SparkObject resize(SparkSession session, SparkObject plan, DeclaredSize size) {
+  static SparkObject ofResult(
+      SparkSession session, SparkObject plan, DeclaredSize declared, String identity) {
+    DeclaredSize size = declared.withAnalyzed(declared.hasStatistics().orElse(true));
+    Extent bytes = Extent.exactly((double) size.bytes());
+    if (isFixture(plan)) {
+      return keepingNames(
+          plan, rows -> ofTable(SizedRows.relation(session, rows, identity), size, bytes));
+    }
     SparkObject leaf = plan;
-    while (leaf.isAny("SubqueryAlias", "View", "Project", "Filter", "ResolvedHint")) {
-      leaf = leaf.get("child");
+    List<SparkObject> conditions = new ArrayList<>();
+    for (; leaf.isAny(SELECTION); leaf = leaf.get("child")) {
+      leaf.probe("condition").ifPresent(conditions::add);
     }
-    if (!leaf.isAny("LogicalRelation", "HiveTableRelation", "DataSourceV2Relation")) {
-      return keepingNames(plan, rows -> resizeLeaf(SizedRows.relation(session, rows), size));
+    if (!Storage.isRelation(leaf)) {
+      return keepingNames(
+          plan,
+          work ->
+              underHints(
+                  Trees.rewrite(
+                      work,
+                      node -> isInMemory(node) ? SizedRows.relation(session, node, "") : node),
+                  size));
     }
+    boolean prunes =
+        conditions.stream().anyMatch(condition -> SizedResult.narrows(condition, plan));
     // The planner scales by row width on the way up, so the table must be that much larger.
-    return replaceLeaf(plan, resizeLeaf(leaf, size.times(rowWidth(leaf) / rowWidth(plan))));
+    Mark mark = PlannerKnowledge.of(leaf, size, bytes.times(rowWidth(leaf) / rowWidth(plan)));
+    SparkObject resized =
+        replaceLeaf(
+            plan,
+            (prunes ? mark.with(Mark.Trait.OF_RESULT) : mark)
+                .attachTo(size.table().isEmpty() ? apart(session, leaf, identity) : leaf));
+    return prunes ? keepingNames(resized, rows -> underHints(rows, size)) : resized;
+  }
+
+  /** Whether the plan only makes up rows in memory, with no work that a check could count. */
+  static boolean isFixture(SparkObject plan) {
+    return isInMemory(plan)
+        || SizedRows.isUnsized(plan)
+        || ((plan.isAny(SELECTION) || plan.isAny("Union", "Generate", "SerializeFromObject"))
+            && plan.list("subqueries").isEmpty()
+            && Trees.children(plan).stream().allMatch(Resizer::isFixture));
+  }
+
+  static boolean isInMemory(SparkObject node) {
+    return node.isAny(
+            "LocalRelation",
+            "Range",
+            "LogicalRDD",
+            "ExternalRDD",
+            "OneRowRelation",
+            "CommandResult")
+        && !node.flag("isStreaming");
   }
 
   /** Spark's estimate of the bytes in one row of the plan. */
@@ -62,26 +130,69 @@ public final class Resizer {
     return 8.0 + plan.get("schema").as(StructType.class).defaultSize();
   }
 
-  private static SparkObject resizeLeaf(SparkObject leaf, DeclaredSize size) {
-    Mark mark = new Mark(size.bytes(), size.rows(), null, size.table());
-    if (leaf.is("DataSourceV2Relation")) {
-      return mark.attachToV2(leaf);
+  private static Extent shareOfFolders(SparkObject leaf, DeclaredSize size) {
+    if (Storage.of(leaf) != Storage.FILES
+        || leaf.flag("isStreaming")
+        || Tables.of(leaf)
+            .filter(table -> table.identifier().isEmpty() && !namesPartition(size))
+            .isEmpty()) {
+      return Extent.ALL;
     }
-    return mark.attach(
-        leaf,
-        Mark.catalogEntry(leaf).orElseGet(() -> unnamedEntry(leaf)),
-        size.toCatalog(leaf.list("output")));
+    Set<String> folders =
+        Tables.rootsOf(leaf).stream()
+            .map(PARTITION_FOLDER::matcher)
+            .filter(Matcher::find)
+            .map(found -> found.group(1).replaceFirst("/$", ""))
+            .collect(toSet());
+    // A glob or a folder above further ones stands for partitions that only production has.
+    boolean whole =
+        Tables.globOf(leaf).filter(glob -> glob.matches(".*=[^/]*[*?\\[{].*")).isEmpty()
+            && folders.stream()
+                .allMatch(
+                    folder ->
+                        PartitionFolders.parse(folder)
+                            .keySet()
+                            .containsAll(Storage.partitionColumnsOf(leaf)));
+    return folders.isEmpty() ? Extent.ALL : new PartitionShare(size).ofFolders(folders, whole);
   }
 
-  /** Only a catalog entry can carry statistics, so a path gets one. */
-  private static SparkObject unnamedEntry(SparkObject relation) {
-    return SparkObject.create(
-            "catalyst.catalog.CatalogTable",
-            SparkObject.create("catalyst.TableIdentifier", "declared", Scala.option("default")),
-            SparkObject.module("catalyst.catalog.CatalogTableType").get("EXTERNAL"),
-            SparkObject.module("catalyst.catalog.CatalogStorageFormat").get("empty"),
-            relation.get("schema"))
-        .copy(Map.of("properties", Scala.map(Map.of(Tables.UNNAMED, "true"))));
+  private static boolean namesPartition(DeclaredSize size) {
+    return size.table().contains("=");
+  }
+
+  /** Spark would share the work on two tables whose fixture is the same file. */
+  private static SparkObject apart(SparkSession session, SparkObject leaf, String identity) {
+    return leaf.probe("relation")
+        .filter(relation -> relation.is("HadoopFsRelation"))
+        .map(
+            files ->
+                leaf.copy(
+                    Map.of(
+                        "relation",
+                        files.copy(
+                            Map.of(
+                                "sparkSession",
+                                session,
+                                "options",
+                                files
+                                    .get("options")
+                                    .get("updated", "planassert.table", identity))))))
+        .orElse(leaf);
+  }
+
+  /** Spark would not look through the size for the hints of a join above it. */
+  private static SparkObject underHints(SparkObject plan, DeclaredSize size) {
+    SparkObject parts =
+        SparkObject.module("catalyst.optimizer.EliminateResolvedHint")
+            .get("extractHintsFromPlan", plan);
+    SparkObject sized =
+        SizedResult.over(
+            parts.get("_1"), size.table(), Extent.exactly((double) size.bytes()), false);
+    List<SparkObject> hints = parts.list("_2");
+    for (int i = hints.size() - 1; i >= 0; i--) {
+      sized = SparkObject.create("catalyst.plans.logical.ResolvedHint", sized, hints.get(i));
+    }
+    return sized;
   }
 
   private static SparkObject keepingNames(SparkObject plan, UnaryOperator<SparkObject> replace) {
@@ -90,7 +201,7 @@ public final class Resizer {
         : replace.apply(plan);
   }
 
-  static SparkObject replaceLeaf(SparkObject plan, SparkObject leaf) {
+  private static SparkObject replaceLeaf(SparkObject plan, SparkObject leaf) {
     return plan.is("LeafNode") ? leaf : withChild(plan, replaceLeaf(plan.get("child"), leaf));
   }
 
@@ -98,11 +209,8 @@ public final class Resizer {
     return plan.get("withNewChildren", List.of(child));
   }
 
-  private static boolean needsRules(SparkObject leaf) {
-    return !leaf.is("LogicalRelation")
-        || leaf.get("relation")
-            .probe("location")
-            .filter(index -> index.isAny("CatalogFileIndex", "TahoeFileIndex"))
-            .isPresent();
+  private static boolean needsRules(SparkObject node) {
+    return node.isAny("SizedResult", "DataSourceV2Relation")
+        || (Storage.isRelation(node) && Storage.of(node).shrinksByFilters());
   }
 }

@@ -1,16 +1,13 @@
 package io.github.planassert.internal.spark.sizes;
 
+import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
-import io.github.planassert.plan.Table;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -20,22 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The optimizer rules through which one session's declared sizes take effect. */
 public final class SizeRules {
-  /** On a resized node, the node that it replaces. */
-  private static final SparkObject ORIGINAL =
-      SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.original");
-
   /** On a query that was planned with a test's declarations in the session of its class. */
   private static final SparkObject ON_LOAN =
       SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.onLoan");
 
-  private final List<DeclaredSize> sizes;
-  private volatile @Nullable SizeRules lender;
-  private final Map<List<Object>, Optional<DeclaredSize>> matches = new ConcurrentHashMap<>();
-  private final Map<DeclaredSize, String> claimedTables = new ConcurrentHashMap<>();
+  private final Declarer own;
+  private volatile @Nullable Declarer lent;
 
-  /** Takes the declarations nearest first: of two that name one table, the first applies. */
-  public SizeRules(List<DeclaredSize> sizes) {
-    this.sizes = List.copyOf(sizes);
+  public SizeRules(DeclaredSizes sizes) {
+    own = new Declarer(sizes);
   }
 
   /** Must come before other extensions, so that Delta has not yet skipped the fixture's files. */
@@ -43,8 +33,11 @@ public final class SizeRules {
     // Normalization still sees view names and unevaluated rows, and leaves the Dataset's own
     // analyzed plan untouched.
     extensions.injectPlanNormalizationRule(session -> new Step(plan -> declare(session, plan)));
+    extensions.injectOptimizerRule(
+        session ->
+            new Step(plan -> plan.get("transformDown", Scala.rewrite(SizedResult::pushFilter))));
     extensions.injectPreCBORule(session -> new Step(SizeRules::scale));
-    extensions.injectPlannerStrategy(V1Fallbacks::new);
+    extensions.injectPlannerStrategy(session -> new SizedResult.Strategy());
   }
 
   /** Adds the rule for the scans of MERGE, UPDATE and DELETE, which are built late. */
@@ -59,17 +52,17 @@ public final class SizeRules {
     experimental.run("extraOptimizations_$eq", rules);
   }
 
-  public static List<DeclaredSize> declaredIn(SparkSession session) {
+  public static DeclaredSizes declaredIn(SparkSession session) {
     return of(session)
-        .map(rules -> Objects.requireNonNullElse(rules.lender, rules).sizes)
-        .orElse(List.of());
+        .map(rules -> Objects.requireNonNullElse(rules.lent, rules.own).sizes())
+        .orElse(DeclaredSizes.NONE);
   }
 
   /** Makes one session plan with another's sizes, until the result is run. */
   public static Runnable lend(SparkSession from, SparkSession to) {
     SizeRules borrower = of(to).orElseThrow();
-    borrower.lender = new SizeRules(declaredIn(from));
-    return () -> borrower.lender = null;
+    borrower.lent = new Declarer(declaredIn(from));
+    return () -> borrower.lent = null;
   }
 
   public static boolean wasPlannedOnLoan(SparkObject query) {
@@ -78,7 +71,7 @@ public final class SizeRules {
 
   /** A plan as it was before a session's annotations resized it, so that another's can. */
   public static SparkObject withoutDeclarations(SparkObject plan) {
-    return Trees.rewrite(plan, node -> node.find("getTagValue", ORIGINAL).orElse(node));
+    return Trees.rewrite(plan, node -> node.find("getTagValue", Declarer.ORIGINAL).orElse(node));
   }
 
   static boolean areInstalledIn(SparkSession session) {
@@ -93,87 +86,20 @@ public final class SizeRules {
   }
 
   private SparkObject declare(SparkSession session, SparkObject plan) {
-    SizeRules lent = lender;
-    if (lent != null) {
+    Declarer borrowed = lent;
+    if (borrowed != null) {
       plan.run("setTagValue", ON_LOAN, true);
-      return lent.declare(session, plan);
     }
-    if (sizes.isEmpty()) {
-      return plan;
-    }
-    boolean caseSensitive = Sessions.conf(session).caseSensitiveAnalysis();
-    return Trees.rewrite(
-        plan,
-        node -> {
-          DeclaredSize size = sizeOf(node, caseSensitive).orElse(null);
-          if (size == null) {
-            return node;
-          }
-          SparkObject resized = Resizer.resize(session, node, size);
-          resized.run("copyTagsFrom", node);
-          resized.run("setTagValue", ORIGINAL, node);
-          return resized;
-        });
-  }
-
-  private Optional<DeclaredSize> sizeOf(SparkObject node, boolean caseSensitive) {
-    if (node.is("SubqueryAlias")) {
-      // A view or alias counts only where nothing below it has been declared.
-      return firstNaming(Tables.named(Trees.aliasParts(node), List.of()), caseSensitive)
-          .filter(size -> isUndeclared(node));
-    }
-    Table table = node.is("LeafNode") ? Tables.of(node).orElse(null) : null;
-    if (table == null) {
-      return Optional.empty();
-    }
-    Optional<DeclaredSize> found =
-        firstNaming(table, caseSensitive).filter(size -> isUndeclared(node));
-    found.ifPresent(size -> claim(size, table));
-    return found;
-  }
-
-  /** Remembered, since a sizes file can hold a whole catalog. */
-  private Optional<DeclaredSize> firstNaming(Table table, boolean caseSensitive) {
-    return matches.computeIfAbsent(
-        List.of(table, caseSensitive),
-        unused ->
-            sizes.stream()
-                .filter(
-                    size ->
-                        size.table().equals(DeclaredSize.ALL)
-                            || table.isCalled(size.table(), caseSensitive))
-                .findFirst()
-                .filter(size -> !size.isActual()));
-  }
-
-  private void claim(DeclaredSize size, Table table) {
-    // A catalog table read by its path is still that table.
-    String identity = table.paths().isEmpty() ? table.fullName() : table.paths().get(0);
-    String claimed = claimedTables.computeIfAbsent(size, unused -> identity);
-    if (!claimed.equals(identity)) {
-      throw new IllegalArgumentException(
-          "The size declared for \""
-              + size.table()
-              + "\" is ambiguous: it fits "
-              + claimed
-              + " and "
-              + identity
-              + ". Name the table with its database, or with more of its path.");
-    }
-  }
-
-  private static boolean isUndeclared(SparkObject node) {
-    // Of a stream, only a micro-batch of files can be resized: its size is then that of each batch.
-    return (!node.flag("isStreaming") || node.is("LogicalRelation"))
-        && Trees.leaves(node).stream()
-            .noneMatch(leaf -> Mark.on(leaf).isPresent() || leaf.is("CTERelationRef"));
+    return Objects.requireNonNullElse(borrowed, own).declare(session, plan);
   }
 
   private static SparkObject scale(SparkObject plan) {
-    if (Trees.allLeaves(plan).stream().noneMatch(leaf -> Mark.on(leaf).isPresent())) {
+    if (Trees.allLeaves(plan).stream()
+        .noneMatch(leaf -> leaf.is("InMemoryRelation") || Mark.on(leaf).isPresent())) {
       return plan;
     }
-    SparkObject scaled = Trees.rewrite(plan, PartitionShare::apply);
+    Flow flow = new Flow();
+    SparkObject scaled = Trees.rewrite(plan, node -> flow.resizeCache(Pruning.apply(node)));
     if (!hasV2Marks(scaled) || scaled.is("RowLevelWrite")) {
       return scaled;
     }

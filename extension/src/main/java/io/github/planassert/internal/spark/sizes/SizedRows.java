@@ -2,10 +2,9 @@ package io.github.planassert.internal.spark.sizes;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
-import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.PlannerSettings;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
@@ -23,21 +22,39 @@ public final class SizedRows extends BaseRelation implements TableScan {
   private final SparkSession session;
   private final SparkObject plan;
 
-  private SizedRows(SparkSession session, SparkObject plan) {
+  private final String identity;
+
+  private SizedRows(SparkSession session, SparkObject plan, String identity) {
     this.session = session;
     this.plan = plan;
+    this.identity = identity;
   }
 
-  static SparkObject relation(SparkSession session, SparkObject plan) {
+  static SparkObject relation(SparkSession session, SparkObject plan, String identity) {
     return SparkObject.module("execution.datasources.LogicalRelation")
-        .get("apply", new SizedRows(session, plan), false)
-        .copy(Map.of("output", plan.list("output")));
+        .get("apply", new SizedRows(session, plan, identity), false)
+        .copy(
+            Map.of(
+                "output",
+                plan.list("output").stream()
+                    .map(column -> column.get("withNullability", true))
+                    .toList()));
   }
 
-  /** Whether the rows come from a query on stored tables, whose operators are now out of sight. */
-  public boolean hidesWork() {
-    return Trees.allLeaves(plan).stream()
-        .anyMatch(leaf -> Tables.of(leaf).isPresent() || Mark.on(leaf).isPresent());
+  static Optional<SizedRows> in(SparkObject node) {
+    return node.is("LogicalRelation") && node.get("relation").value() instanceof SizedRows rows
+        ? Optional.of(rows)
+        : Optional.empty();
+  }
+
+  /** Whether they are kept from the optimizer only because a plan above them has a size. */
+  static boolean isUnsized(SparkObject node) {
+    return in(node).isPresent() && Mark.on(node).isEmpty();
+  }
+
+  @Override
+  public long sizeInBytes() {
+    return plan.get("stats").number("sizeInBytes");
   }
 
   @Override
@@ -69,7 +86,9 @@ public final class SizedRows extends BaseRelation implements TableScan {
   // Exchange reuse and the cache recognize a table by equality.
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof SizedRows rows && plan.get("sameResult", rows.plan).as(Boolean.class);
+    return other instanceof SizedRows rows
+        && identity.equals(rows.identity)
+        && plan.get("sameResult", rows.plan).as(Boolean.class);
   }
 
   @Override

@@ -17,25 +17,26 @@ import java.util.Set;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a V2 scan, and differs from it only in the statistics that it reports. */
 public final class SizedScan implements InvocationHandler {
   private final Object scan;
   private final Mark mark;
-  private final long bytes;
 
-  private SizedScan(Object scan, Mark mark, long bytes) {
+  private SizedScan(Object scan, Mark mark) {
     this.scan = scan;
     this.mark = mark;
-    this.bytes = bytes;
   }
 
   /** Resizes a scan relation whose table has a declared size; returns any other node as it is. */
   static SparkObject resize(SparkObject node) {
     if (!node.is("DataSourceV2ScanRelation")
-        || Mark.on(node).isPresent()
-        || node.get("scan").is("LocalScan")) {
+        || markOf(node.get("scan")).isPresent()
+        || !node.get("scan").is("SupportsReportStatistics")
+        // Spark's planner knows these by their class, which a stand-in cannot have.
+        || node.get("scan").isAny("V1ScanWrapper", "LocalScan")) {
       return node;
     }
     SparkObject table = node.get("relation");
@@ -49,17 +50,18 @@ public final class SizedScan implements InvocationHandler {
                   .filter(type -> Modifier.isPublic(type.getModifiers()))
                   .forEach(interfaces::add);
               // A V2 scan reports only the columns that it reads.
-              long bytes =
-                  Math.round(
-                      mark.scale(mark.declaredBytes())
-                          * Math.min(1, Resizer.rowWidth(node) / Resizer.rowWidth(table)));
+              double columns =
+                  Math.min(
+                      1,
+                      (double) node.get("schema").as(StructType.class).defaultSize()
+                          / table.get("schema").as(StructType.class).defaultSize());
               return node.copy(
                   Map.of(
                       "scan",
                       Proxy.newProxyInstance(
                           scan.getClass().getClassLoader(),
                           interfaces.toArray(Class<?>[]::new),
-                          new SizedScan(scan, mark, bytes))));
+                          new SizedScan(scan, mark.planning(mark.planned().times(columns))))));
             })
         .orElse(node);
   }
@@ -87,7 +89,8 @@ public final class SizedScan implements InvocationHandler {
       return switch (method.getName()) {
         case "estimateStatistics" -> statistics();
         case "reflectsFullyPushedDownFilters" -> true;
-        case "estimateSizeInBytes" -> OptionalLong.of(bytes);
+        case "estimateSizeInBytes" ->
+            OptionalLong.of(Extent.bytes(mark.planned().usual()).longValue());
         // Catalyst discards a rewrite whose result equals the original.
         case "equals" ->
             handlerOf(arguments[0]).filter(other -> other.scan.equals(scan)).isPresent();
@@ -102,13 +105,12 @@ public final class SizedScan implements InvocationHandler {
     return new Statistics() {
       @Override
       public OptionalLong sizeInBytes() {
-        return OptionalLong.of(bytes);
+        return OptionalLong.of(Extent.bytes(mark.planned().usual()).longValue());
       }
 
       @Override
       public OptionalLong numRows() {
-        Long rows = mark.rows();
-        return rows == null ? OptionalLong.empty() : OptionalLong.of(mark.scale(rows));
+        return mark.rows().map(OptionalLong::of).orElse(OptionalLong.empty());
       }
     };
   }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.PlanAssert;
 import io.github.planassert.PlansAssert;
+import io.github.planassert.Sizes;
 import io.github.planassert.SparkLocal;
 import io.github.planassert.TableSize;
 import io.github.planassert.plan.Size;
@@ -65,7 +66,7 @@ class DeltaTest {
   }
 
   @Test
-  @TableSize(table = "orders", size = "2TB")
+  @TableSize(table = "orders", size = "2TB", partitions = 4)
   @TableSize(table = "updates", size = "1GB")
   void declaredSizesScaleWithPartitionsAndNotWithTheFixturesValues() {
     Dataset<Row> query =
@@ -77,6 +78,11 @@ class DeltaTest {
         .map(scan -> scan.format() + " " + Size.format(scan.size().bytes()))
         .containsExactly("delta 512.0 GiB", "delta 1.0 GiB");
     assertThat(spark.table("orders").filter("day = 1").collectAsList()).hasSize(2);
+    Dataset<Row> few = spark.table("updates").filter("amount = 7");
+    assertCannotTell(
+        assertThatPlan(spark.table("orders").join(few, "id"))::usesSortMergeJoin, "skips files");
+    assertThatPlan(spark.table("orders").join(Sizes.assume(few, "1MB"), "id"))
+        .broadcasts("updates");
   }
 
   @ParameterizedTest

@@ -80,8 +80,7 @@ class IcebergTest {
     Dataset<Row> oneDay =
         spark.sql("SELECT * FROM orders WHERE at < timestamp_seconds(86400) AND amount > 99");
 
-    assertThat(planOf(oneDay).scans().get(0).size().toString())
-        .startsWith("512.0 GiB (declared; the partition filter keeps 25.0%");
+    assertThat(planOf(oneDay).scans().get(0).size().toString()).endsWith(" to 2.0 TiB (declared)");
     plan("SELECT * FROM orders JOIN updates u USING (region) WHERE u.amount > 1")
         .broadcasts("updates")
         .scan("orders")

@@ -1,7 +1,6 @@
 package io.github.planassert.tpcds.inputs;
 
 import io.github.planassert.SparkLocal;
-import io.github.planassert.TableSizes;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
@@ -10,17 +9,7 @@ import java.lang.annotation.RetentionPolicy;
  * suite. The benchmarks use them too.
  */
 @Retention(RetentionPolicy.RUNTIME)
-@SparkLocal(
-    setup = "file:" + TpcDsTables.SCHEMA,
-    conf = {
-      "spark.sql.readSideCharPadding=false",
-      "spark.sql.legacy.noCharPaddingInPredicate=true",
-      "spark.sql.cbo.enabled=true",
-      "spark.sql.cbo.planStats.enabled=true",
-      "spark.sql.cbo.joinReorder.enabled=true"
-    })
-@TableSizes("file:" + TpcDsTables.SIZES)
+@SparkLocal(catalog = "file:" + TpcDsTables.SNAPSHOT)
 public @interface TpcDsTables {
-  String SCHEMA = "target/tpcds/schema.sql";
-  String SIZES = "target/tpcds/sizes.json";
+  String SNAPSHOT = "target/tpcds/snapshot.json";
 }

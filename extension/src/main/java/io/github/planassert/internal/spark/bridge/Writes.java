@@ -1,19 +1,17 @@
-package io.github.planassert.internal.spark.read;
+package io.github.planassert.internal.spark.bridge;
 
-import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
-import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Table;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.SaveMode;
 
 /** Finds the table that a command writes to. */
 public final class Writes {
   private Writes() {}
 
   /** The logical command behind a physical one. */
-  static SparkObject commandOf(SparkObject physical) {
+  public static SparkObject commandOf(SparkObject physical) {
     return physical.probe("cmd").or(() -> physical.find("logicalLink")).orElse(physical);
   }
 
@@ -62,6 +60,33 @@ public final class Writes {
     return command.is("DeltaDynamicPartitionOverwriteCommand")
         ? firstTable(command.get("table"))
         : ofStream(command);
+  }
+
+  /** Whether the table holds nothing but the command's rows once it has run. */
+  public static boolean replacesAll(SparkObject command) {
+    if (command.isAny("V2CreateTableAsSelectPlan", "CreateHiveTableAsSelectCommand")) {
+      return true;
+    }
+    if (command.is("OverwriteByExpression")) {
+      return command.get("deleteExpr").flag("foldable");
+    }
+    if (command.is("InsertIntoHiveTable")) {
+      return command.flag("overwrite") && command.list("partition").isEmpty();
+    }
+    boolean partly =
+        command.is("InsertIntoHadoopFsRelationCommand")
+            ? command.flag("dynamicPartitionOverwrite")
+                || !command.list("staticPartitions").isEmpty()
+            : command.probe("options").stream()
+                .flatMap(options -> options.entries().keySet().stream())
+                .anyMatch(option -> option.matches("(?i)replaceWhere|partitionOverwriteMode"));
+    return !partly
+        && command
+            .probe("mode")
+            .filter(
+                mode ->
+                    mode.value() == SaveMode.Overwrite || mode.value() == SaveMode.ErrorIfExists)
+            .isPresent();
   }
 
   private static Optional<Table> ofStream(SparkObject command) {

@@ -1,8 +1,10 @@
-package io.github.planassert.internal.spark.sizes;
+package io.github.planassert.internal.spark.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.github.planassert.internal.spark.sizes.DeclaredSize;
+import io.github.planassert.internal.spark.sizes.Partitions;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -46,7 +48,14 @@ class SizesFileTest {
       {'tables': {'t': {'rows': 1}}}                    | needs a "size"
       {'tables': {'t': {'size': -1}}}                   | tables.t.size: is -1
       {'tables': {'t': {'size': '-1GB'}}}               | tables.t.size: "-1GB" is negative
-      {'tables': {'t': {'size': '1,5GB'}}}              | is not a size. Write a number of bytes
+      {'tables': {'t': {'size': '1,5GB'}}}              | "1,5GB" is ambiguous
+          {'tables': {'t': {'size': '1.000 MB'}}}           | "1.000 MB" is ambiguous
+          {'tables': {'t': {'size': 'large'}}}              | is not a size. Write a number of bytes
+          {'format': 3, 'shelves': {}}                      | newer format 3
+          {'tables': {'t': {'size': 1, 'analyzed': 'yes'}}} | must be true or false
+          {'tables': {'t': {'size': 1, 'partitions': 0}}}   | tables.t.partitions: is 0
+          {'tables': {'t': {'size': 1, 'partitions': {'1': 1}}}} | named as its folder
+          {'tables': {'t': {'size': 1}}, 'settings': {'spark.master': 'yarn'}} | "spark.master"
       {'tables': {'t': {'size': '9999999PB'}}}          | too large
       {'tables': {'t': {'size': 1, 'rows': 1.5}}}       | tables.t.rows: is 1.5
       {'tables': {'t': {'size': 1, 'rows': 1e99}}}      | tables.t.rows
@@ -72,12 +81,15 @@ class SizesFileTest {
                 "orders",
                 2L << 40,
                 9_000_000_000L,
-                Map.of("country", new DeclaredSize.ColumnStatistics(200L, 0L, "1", "200", 4L, 5L))),
-            new DeclaredSize("bare", 7, null, Map.of()));
-    assertThat(parse(SizesFile.print(sizes))).isEqualTo(sizes);
+                Map.of("country", new DeclaredSize.ColumnStatistics(200L, 0L, "1", "200", 4L, 5L)),
+                null,
+                Partitions.UNSTATED),
+            DeclaredSize.of("bare", 7));
+    assertThat(parse(SnapshotText.print(Snapshot.of(sizes, List.of(), Map.of()))))
+        .containsExactlyInAnyOrderElementsOf(sizes);
   }
 
   private static List<DeclaredSize> parse(String json) {
-    return SizesFile.parse("s.json", json.replace('\'', '"'));
+    return SizesFile.parse("s.json", json.replace('\'', '"')).sizes();
   }
 }

@@ -1,0 +1,175 @@
+package io.github.planassert.internal.spark.snapshot;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.planassert.internal.spark.sizes.DeclaredSize;
+import io.github.planassert.internal.spark.sizes.Partitions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads a sizes file of any format. */
+public final class SizesFile {
+  static final int FORMAT = 2;
+
+  private static final ObjectMapper JSON =
+      new ObjectMapper()
+          .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+  private SizesFile() {}
+
+  /**
+   * The content of a file's text.
+   *
+   * @param file its name, for errors
+   */
+  public static Snapshot parse(String file, String text) {
+    try {
+      return read(new JsonFields(file, "", JSON.readTree(text)));
+    } catch (JsonProcessingException e) {
+      String place =
+          e.getLocation() == null
+              ? ""
+              : ", line "
+                  + e.getLocation().getLineNr()
+                  + ", column "
+                  + e.getLocation().getColumnNr();
+      throw new IllegalArgumentException(
+          file
+              + place
+              + ": not valid JSON: "
+              + e.getOriginalMessage()
+              + ". The form is "
+              + JsonFields.FORM,
+          e);
+    }
+  }
+
+  private static Snapshot read(JsonFields root) {
+    Long format = root.count("format");
+    if (format != null && format > FORMAT) {
+      throw root.invalid(
+          "has the newer format "
+              + format
+              + ", and this planassert reads up to format "
+              + FORMAT
+              + ". Upgrade planassert, or export it again with this version's jar.");
+    }
+    root.only("tables", "views", "settings", "format");
+    JsonFields tables = root.at("tables");
+    if (tables.keys().isEmpty() && root.at("views").keys().isEmpty()) {
+      throw tables.invalid("names no table. The form is " + JsonFields.FORM);
+    }
+    List<DeclaredSize> sizes = new ArrayList<>();
+    List<Definition> definitions = new ArrayList<>();
+    for (String name : tables.keys()) {
+      JsonFields table =
+          tables
+              .at(name)
+              .only(
+                  "size",
+                  "rows",
+                  "columns",
+                  "partitions",
+                  "analyzed",
+                  "format",
+                  "schema",
+                  "partitionedBy",
+                  "buckets",
+                  "properties");
+      if (table.has("size") || !table.has("schema")) {
+        sizes.add(size(name.strip(), table));
+      }
+      if (table.has("schema")) {
+        definitions.add(table(name.strip(), table));
+      }
+    }
+    for (String name : root.at("views").keys()) {
+      JsonFields view = root.at("views").at(name).only("sql", "namespace", "columns");
+      definitions.add(
+          new Definition.View(
+              name.strip(),
+              requireNonNullElse(view.text("namespace"), "default"),
+              view.texts("columns"),
+              view.requiredText("sql")));
+    }
+    return Snapshot.of(sizes, definitions, root.at("settings").settings(PlannerKeys::isSetting));
+  }
+
+  private static DeclaredSize size(String name, JsonFields table) {
+    if (table.object().path("size").asText().strip().equalsIgnoreCase("actual")) {
+      table.only("size");
+      return DeclaredSize.actual(name);
+    }
+    Map<String, DeclaredSize.ColumnStatistics> columns = new HashMap<>();
+    for (String key : table.at("columns").keys()) {
+      JsonFields column =
+          table
+              .at("columns")
+              .at(key)
+              .only("distinct", "nulls", "min", "max", "avgLength", "maxLength");
+      columns.put(
+          key,
+          new DeclaredSize.ColumnStatistics(
+              column.count("distinct"),
+              column.count("nulls"),
+              column.text("min"),
+              column.text("max"),
+              column.count("avgLength"),
+              column.count("maxLength")));
+    }
+    return new DeclaredSize(
+        name,
+        table.bytes("size"),
+        table.count("rows"),
+        columns,
+        table.flag("analyzed"),
+        partitions(table));
+  }
+
+  private static Partitions partitions(JsonFields table) {
+    JsonFields listed = table.at("partitions");
+    if (!listed.object().isObject()) {
+      Long count = table.count("partitions");
+      if (count != null && count == 0) {
+        throw listed.invalid("is 0. Give their number, or leave it out.");
+      }
+      return count == null ? Partitions.UNSTATED : Partitions.equal(count);
+    }
+    Map<String, Long> bytes = new HashMap<>();
+    for (String folder : listed.keys()) {
+      if (folder.indexOf('=') < 1) {
+        throw listed.invalid(
+            "has \""
+                + folder
+                + "\", but a partition is named as its folder is, such as \"day=2026-01-01\".");
+      }
+      bytes.put(folder, listed.bytes(folder));
+    }
+    return Partitions.of(bytes);
+  }
+
+  private static Definition table(String name, JsonFields table) {
+    JsonFields buckets = table.at("buckets").only("count", "by", "sortedBy");
+    return new Definition.StoredTable(
+        name,
+        table.requiredText("format").toLowerCase(Locale.ROOT),
+        table.texts("schema"),
+        table.texts("partitionedBy"),
+        table.has("buckets")
+            ? new Definition.Buckets(
+                (int) Math.min(Integer.MAX_VALUE, requireNonNullElse(buckets.count("count"), 0L)),
+                buckets.texts("by"),
+                buckets.texts("sortedBy"))
+            : null,
+        table.at("properties").settings(PlannerKeys::isTableProperty));
+  }
+}

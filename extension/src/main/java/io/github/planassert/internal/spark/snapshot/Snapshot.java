@@ -1,0 +1,85 @@
+package io.github.planassert.internal.spark.snapshot;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.sizes.DeclaredSize;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The content of a sizes file. In format 1, and in most that are written by hand, there are only
+ * sizes.
+ *
+ * @param definitions by their names in lower case
+ * @param databases those of the session catalog that they are in
+ */
+public record Snapshot(
+    List<DeclaredSize> sizes,
+    Map<String, Definition> definitions,
+    Map<String, String> settings,
+    Set<String> databases,
+    boolean hasIceberg) {
+  private static final String DELTA = "io.delta.sql.DeltaSparkSessionExtension";
+  private static final String ICEBERG = "org.apache.iceberg.spark.";
+
+  static Snapshot of(
+      List<DeclaredSize> sizes, Collection<Definition> definitions, Map<String, String> settings) {
+    Map<String, Definition> byName = new HashMap<>();
+    definitions.forEach(definition -> byName.put(keyOf(definition.name()), definition));
+    return new Snapshot(
+        sizes,
+        byName,
+        settings,
+        byName.keySet().stream()
+            .map(SnapshotTables::partsOf)
+            .filter(parts -> parts.size() == 2)
+            .map(parts -> parts.get(0))
+            .collect(toSet()),
+        definitions.stream().anyMatch(SnapshotTables::isIcebergs));
+  }
+
+  public boolean defines(String name) {
+    return definitions.containsKey(keyOf(name));
+  }
+
+  static String keyOf(String name) {
+    return Tables.ofNameOrPath(name.replace("`", "").toLowerCase(Locale.ROOT)).name();
+  }
+
+  /** The settings that turn on the formats of its tables, as far as they are on the class path. */
+  public Map<String, String> connectorSettings() {
+    Map<String, String> needed = new HashMap<>();
+    Set<String> extensions = new TreeSet<>();
+    for (Definition definition : definitions.values()) {
+      String format = definition instanceof Definition.StoredTable table ? table.format() : "";
+      if (format.equals("delta")
+          && SparkObject.findClass("delta.catalog.DeltaCatalog").isPresent()) {
+        extensions.add(DELTA);
+        needed.put(
+            Sessions.CATALOGS + "spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+      } else if (format.equals("iceberg")
+          && SparkObject.findClass(ICEBERG + "SparkCatalog").isPresent()) {
+        List<String> parts = SnapshotTables.partsOf(definition.name());
+        String catalog = Sessions.CATALOGS + (parts.size() > 2 ? parts.get(0) : "spark_catalog");
+        extensions.add(ICEBERG + "extensions.IcebergSparkSessionExtensions");
+        needed.putIfAbsent(
+            catalog, ICEBERG + (parts.size() > 2 ? "SparkCatalog" : "SparkSessionCatalog"));
+      } else if (format.equals("hive")
+          && SparkObject.findClass("hive.HiveExternalCatalog").isPresent()) {
+        needed.put("spark.sql.catalogImplementation", "hive");
+      }
+    }
+    if (!extensions.isEmpty()) {
+      needed.put("spark.sql.extensions", String.join(",", extensions));
+    }
+    return needed;
+  }
+}

@@ -1,0 +1,267 @@
+package io.github.planassert.internal.spark.snapshot;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.SparkVersion;
+import io.github.planassert.internal.spark.bridge.Trees;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.ClassUtils;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the tables of snapshots in one session's catalog, each when it is first asked for. */
+public final class SnapshotTables {
+  private static final Pattern PART = Pattern.compile("`((?:[^`]|``)*+)`|[^.`]++");
+  private static final Pattern DOTTED_NAME =
+      Pattern.compile("(?:\\w++|`[^`]*+`)(?:\\.(?:\\w++|`[^`]*+`))*+");
+
+  private final List<Snapshot> snapshots;
+
+  /** The tables that are being made, and the tables and databases that the test has dropped. */
+  private final Set<String> settled = new HashSet<>();
+
+  private final Map<String, Exception> failures = new ConcurrentHashMap<>();
+  private @Nullable SparkSession owner;
+  private @Nullable SparkSession maker;
+
+  /** Takes the snapshots nearest first, and the tables of the session that this one copies. */
+  public SnapshotTables(List<Snapshot> snapshots, @Nullable SnapshotTables parent) {
+    this.snapshots = snapshots;
+    if (parent != null) {
+      settled.addAll(parent.settled);
+    }
+  }
+
+  static List<String> partsOf(String name) {
+    return PART.matcher(name)
+        .results()
+        .map(part -> part.group(1) == null ? part.group() : part.group(1).replace("``", "`"))
+        .toList();
+  }
+
+  static String quoted(List<String> parts) {
+    return parts.stream().map(part -> "`" + part.replace("`", "``") + "`").collect(joining("."));
+  }
+
+  /** The state for a session, whose catalog asks for these tables. Empty if there are none. */
+  public Optional<Object> sharedState(SparkContext context, Map<String, String> options) {
+    return snapshots.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new LazyCatalog.State(context, options, this));
+  }
+
+  /** Must follow all other extensions, so that it sees the statements that they parse. */
+  public void injectInto(SparkSessionExtensions extensions) {
+    if (!snapshots.isEmpty()) {
+      extensions.injectResolutionRule(session -> new Failures());
+      extensions.injectParser((session, parser) -> watching(session, parser));
+    }
+  }
+
+  /** Tables are made from now on. */
+  public synchronized void serve(SparkSession session) {
+    owner = session;
+  }
+
+  /** Makes a table of the session catalog, unless it is there. */
+  synchronized void make(String database, String table, BooleanSupplier exists) {
+    find(database + "." + table)
+        .filter(definition -> !isIcebergs(definition) && !exists.getAsBoolean())
+        .ifPresent(this::make);
+  }
+
+  /** The databases of the session catalog that the snapshots have tables in. */
+  synchronized Set<String> databases() {
+    return snapshots.stream()
+        .flatMap(snapshot -> snapshot.databases().stream())
+        .filter(database -> owner != null && !settled.contains(database + "."))
+        .collect(toSet());
+  }
+
+  List<String> tablesIn(String database) {
+    return snapshots.stream()
+        .flatMap(snapshot -> snapshot.definitions().keySet().stream())
+        .map(key -> partsOf(key.contains(".") ? key : "default." + key))
+        .filter(parts -> parts.size() == 2 && parts.get(0).equalsIgnoreCase(database))
+        .map(parts -> parts.get(1))
+        .toList();
+  }
+
+  synchronized void dropped(String database, String table) {
+    settled.add(table.isEmpty() ? database + "." : Snapshot.keyOf(database + "." + table));
+  }
+
+  private Optional<Definition> find(String name) {
+    String key = Snapshot.keyOf(name);
+    return owner == null
+            || settled.contains(key)
+            || settled.contains(key.substring(0, key.indexOf('.') + 1))
+            || failures.containsKey(key)
+        ? Optional.empty()
+        : snapshots.stream()
+            .map(snapshot -> snapshot.definitions().get(key))
+            .filter(Objects::nonNull)
+            .findFirst();
+  }
+
+  private void make(Definition definition) {
+    String key = Snapshot.keyOf(definition.name());
+    settled.add(key);
+    try {
+      SparkSession session = definition instanceof Definition.View ? newMaker() : maker();
+      if (definition instanceof Definition.View view) {
+        session.sql("USE " + quoted(partsOf(view.namespace())));
+      }
+      session.sql(Ddl.of(definition));
+    } catch (Exception | LinkageError e) {
+      failures.put(
+          key,
+          new IllegalArgumentException(
+              "The table "
+                  + definition.name()
+                  + " of the snapshot cannot be made on Spark "
+                  + SparkVersion.text()
+                  + ": "
+                  + String.valueOf(e.getMessage()).strip()
+                  + "\nAdd its connector to the test class path or use production's Spark version, or else create the table in a setup script.",
+              e));
+    } finally {
+      // Under Hive a table can vanish with a test, so the session catalog is asked each time.
+      if (!isIcebergs(definition) || failures.containsKey(key)) {
+        settled.remove(key);
+      }
+    }
+  }
+
+  /**
+   * A session of its own, so that neither the test's current database nor its catalog's lock is
+   * involved.
+   */
+  private SparkSession maker() {
+    if (maker == null) {
+      maker = newMaker();
+    }
+    return maker;
+  }
+
+  private SparkSession newMaker() {
+    SparkSession session = requireNonNull(owner).newSession();
+    SQLConf conf = Sessions.conf(session);
+    conf.clear();
+    Sessions.settings(owner).forEach(conf::setConfString);
+    return session;
+  }
+
+  /**
+   * Iceberg's catalogs have no hook, but every name that they are asked for has been through the
+   * parser.
+   */
+  private ParserInterface watching(SparkSession session, ParserInterface parser) {
+    if (snapshots.stream().noneMatch(Snapshot::hasIceberg)) {
+      return parser;
+    }
+    return (ParserInterface)
+        Proxy.newProxyInstance(
+            parser.getClass().getClassLoader(),
+            ClassUtils.getAllInterfaces(parser.getClass()).toArray(Class<?>[]::new),
+            (proxy, method, arguments) -> {
+              if (arguments != null
+                  && arguments[0] instanceof String text
+                  && method.getName().matches("parse(Plan.*|Query|.*Identifier)")) {
+                makeNamedIn(text, session);
+              }
+              try {
+                return method.invoke(parser, arguments);
+              } catch (InvocationTargetException thrownByParser) {
+                throw requireNonNull(thrownByParser.getCause());
+              }
+            });
+  }
+
+  private synchronized void makeNamedIn(String text, SparkSession session) {
+    boolean lists = text.stripLeading().regionMatches(true, 0, "SHOW", 0, "SHOW".length());
+    if (lists || text.stripLeading().regionMatches(true, 0, "USE", 0, "USE".length())) {
+      // A namespace exists once it has a table.
+      Set<String> namespaces = new HashSet<>();
+      snapshots.stream()
+          .flatMap(snapshot -> snapshot.definitions().values().stream())
+          .filter(SnapshotTables::isIcebergs)
+          .map(Definition::name)
+          .filter(name -> lists || namespaces.add(name.substring(0, name.lastIndexOf('.') + 1)))
+          .forEach(this::makeIfIcebergs);
+    }
+    DOTTED_NAME
+        .matcher(text)
+        .results()
+        .map(name -> partsOf(name.group()))
+        .distinct()
+        .forEach(
+            parts -> {
+              // The last part can be a column, a branch or a metadata table.
+              for (int length = Math.max(1, parts.size() - 1); length <= parts.size(); length++) {
+                meanings(parts.subList(0, length), session).forEach(this::makeIfIcebergs);
+              }
+            });
+  }
+
+  private void makeIfIcebergs(String name) {
+    find(name).filter(SnapshotTables::isIcebergs).ifPresent(this::make);
+  }
+
+  private static List<String> meanings(List<String> parts, SparkSession session) {
+    SparkObject catalogs = Sessions.state(session).get("catalogManager");
+    String name = String.join(".", parts);
+    String catalog = catalogs.get("currentCatalog").string("name");
+    return List.of(
+        name,
+        catalog + "." + name,
+        catalog + "." + String.join(".", catalogs.strings("currentNamespace")) + "." + name);
+  }
+
+  static boolean isIcebergs(Definition definition) {
+    return definition instanceof Definition.StoredTable table && table.format().equals("iceberg");
+  }
+
+  /** Says why a table is missing, where Spark would only say that it is. */
+  private final class Failures extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+      if (!failures.isEmpty()) {
+        Trees.flatten(SparkObject.of(plan)).stream()
+            .map(node -> node.is("InsertIntoStatement") ? node.get("table") : node)
+            .filter(node -> node.is("UnresolvedRelation"))
+            .flatMap(
+                node ->
+                    meanings(node.strings("multipartIdentifier"), SparkSession.active()).stream())
+            .map(name -> failures.get(Snapshot.keyOf(name)))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .ifPresent(
+                failure -> {
+                  throw new IllegalArgumentException(failure.getMessage(), failure.getCause());
+                });
+      }
+      return plan;
+    }
+  }
+}
