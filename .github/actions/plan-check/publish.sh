@@ -7,22 +7,38 @@ marker="<!-- planassert ${NAME//[^A-Za-z0-9_.-]/_} -->"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+# A change is annotated on its source line where one file has that path, and else on the baseline.
 annotate() { # report.json, module folder
-  jq -r --arg folder "$2" '
+  jq -r --arg folder "$2" --rawfile tracked "$work/tracked" '
     def data: gsub("%"; "%25") | gsub("\r"; "%0D") | gsub("\n"; "%0A") | gsub("##\\["; "## [");
     def property: data | gsub(":"; "%3A") | gsub(","; "%2C");
-    .baselines[]
-    | select(.status != "UNCHANGED")
-    | (if .status | IN("CHANGED", "MISSING", "INVALID") then "error"
-       elif any(.changes[]; .verdict == "REGRESSION") then "warning"
-       else "notice" end) as $level
-    | ([.changes[:10][] | "\(.verdict | ascii_downcase): \(.text)"] | join("\n")) as $changes
-    | (if $changes != "" then $changes
-       elif .problem != "" then .problem
-       else "The baseline is \(.status | ascii_downcase)." end) as $message
-    | "::\($level) file=\($folder + .file | property),title=\(.test | property)::\($message | data)"
+    ($tracked | split("\u0000")) as $files
+    | def source: . as $path
+        | [$files[] | select(("/" + .) | endswith("/" + $path))] as $all
+        | [$all[] | select(startswith($folder + "src/"))] as $own
+        | if ($own | length) == 1 then $own[0] elif ($all | length) == 1 then $all[0] else null end;
+    ([.baselines[].changes[].location.path // empty] | unique | map({key: ., value: source}) | from_entries) as $sources
+    | [.baselines[]
+      | select(.status != "UNCHANGED")
+      | (if .status | IN("CHANGED", "MISSING", "INVALID") then "error"
+         elif any(.changes[]; .verdict == "REGRESSION") then "warning"
+         else "notice" end) as $level
+      | "file=\($folder + .file | property)" as $baseline
+      | . as $entry
+      | (.changes[:10]
+         | map({text: "\(.verdict | ascii_downcase): \(.text)",
+                at: (if $sources[.location.path // ""] then "file=\($sources[.location.path] | property),line=\(.location.line)" else $baseline end)})
+         | group_by(.at) | map({at: .[0].at, text: (map(.text) | join("\n"))})
+         | if length > 0 then .[]
+           elif $entry.problem != "" then {at: $baseline, text: $entry.problem}
+           else {at: $baseline, text: "The baseline is \($entry.status | ascii_downcase)."} end)
+      | . + {level: $level, test: $entry.test}]
+    | to_entries | unique_by([.value.at, .value.text]) | sort_by(.key)[].value
+    | "::\(.level) \(.at),title=\(.test | property)::\(.text | data)"
   ' "$1"
 }
+
+git ls-files -z >"$work/tracked"
 
 mapfile -d '' reports < <(find . -path '*/planassert/report.json' -print0 | sort -z)
 echo "$marker" >"$work/comment"

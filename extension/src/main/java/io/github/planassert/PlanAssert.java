@@ -2,6 +2,7 @@ package io.github.planassert;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.planassert.internal.baseline.Subject;
 import io.github.planassert.internal.check.BroadcastChecks;
 import io.github.planassert.internal.check.HazardChecks;
 import io.github.planassert.internal.check.InputChecks;
@@ -10,6 +11,7 @@ import io.github.planassert.internal.check.JoinSelection;
 import io.github.planassert.internal.check.OperatorChecks;
 import io.github.planassert.internal.check.ShuffleChecks;
 import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.internal.junit.BaselineCheck;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Join;
@@ -275,7 +277,10 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
    * so that one run reports them all.
    */
   public PlanAssert matchesBaseline() {
-    return check(plan -> BaselineCheck.of(List.of(plan), null, this::toError));
+    return check(
+        plan ->
+            BaselineCheck.of(
+                new Subject(List.of(plan), Hazards::in, List.of()), null, this::toError));
   }
 
   /**
@@ -283,7 +288,12 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
    * <method>.<name>.plan}.
    */
   public PlanAssert matchesBaseline(String name) {
-    return check(plan -> BaselineCheck.of(List.of(plan), requireNonNull(name), this::toError));
+    return check(
+        plan ->
+            BaselineCheck.of(
+                new Subject(List.of(plan), Hazards::in, List.of()),
+                requireNonNull(name),
+                this::toError));
   }
 
   private JoinAssert using(JoinStrategy strategy) {

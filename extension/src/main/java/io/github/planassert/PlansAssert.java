@@ -2,11 +2,14 @@ package io.github.planassert;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.planassert.internal.baseline.Subject;
 import io.github.planassert.internal.check.CapturedPlans;
+import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.check.Verdict;
 import io.github.planassert.internal.junit.BaselineCheck;
 import io.github.planassert.internal.junit.CurrentTest;
 import io.github.planassert.internal.spark.capture.Capture;
+import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Plan;
 import java.util.List;
 import java.util.function.Consumer;
@@ -68,6 +71,19 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
     return narrow(CapturedPlans::withJoins);
   }
 
+  /**
+   * Selects the plans whose action was started by a class, or by any class in a package or below
+   * it, directly or not.
+   */
+  public PlansAssert calledFrom(String classOrPackage) {
+    return narrow(plans -> plans.calledFrom(classOrPackage));
+  }
+
+  /** Like {@link #calledFrom(String)}, with the class itself. */
+  public PlansAssert calledFrom(Class<?> caller) {
+    return calledFrom(caller.getName());
+  }
+
   /** Selects the plans that match. */
   public PlansAssert filteredOn(Predicate<? super Plan> predicate) {
     return narrow(plans -> plans.matching(predicate));
@@ -126,6 +142,27 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
                                 prefix, i, plans.size() - 1, CapturedPlans.summary(plan)))));
   }
 
+  /**
+   * Verifies that neither a plan nor the job as a whole has a {@link Hazard}.
+   *
+   * <pre>{@code
+   * assertThatPlans(spark, () -> orders.takeAsList(20)).hasNoHazards(); // passes
+   * assertThatPlans(spark, () -> orders.collectAsList()).hasNoHazards(); // fails
+   * }</pre>
+   */
+  public PlansAssert hasNoHazards() {
+    return checkPlans(plans -> plans.hasNoHazards(List.of()));
+  }
+
+  /** Verifies that there is no {@link Hazard} but these, which there need not be. */
+  public PlansAssert hasNoHazardsExcept(Hazard... allowed) {
+    return checkPlans(
+        plans -> {
+          Unmet.requireArguments("hasNoHazardsExcept", allowed);
+          return plans.hasNoHazards(List.of(allowed));
+        });
+  }
+
   /** Compares all the plans with one baseline file; see {@link PlanAssert#matchesBaseline()}. */
   public PlansAssert matchesBaseline() {
     return baseline(null);
@@ -139,9 +176,11 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
   private PlansAssert baseline(@Nullable String name) {
     return checkPlans(
         plans ->
-            plans.check(
+            plans.checkWithRddShuffles(
                 "the plans to match their baseline",
-                all -> BaselineCheck.of(all, name, this::toError)));
+                (all, rddShuffles) ->
+                    BaselineCheck.of(
+                        new Subject(all, plans.hazards()::of, rddShuffles), name, this::toError)));
   }
 
   private PlansAssert checkPlans(Function<CapturedPlans, Verdict> check) {

@@ -3,7 +3,9 @@ package io.github.planassert;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.check.Check;
+import io.github.planassert.internal.check.InputChecks;
 import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.check.Verdict;
 import io.github.planassert.internal.diagnosis.BucketDiagnosis;
 import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
@@ -131,6 +133,25 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
                 ScanDiagnosis.whyRead(parent.plan(), scan, surplus));
           }
         });
+  }
+
+  /**
+   * Verifies that the partitions which the scan keeps hold at most a size such as {@code "50GB"},
+   * with all their columns. The table needs a declared size.
+   *
+   * <pre>{@code
+   * // orders is declared at 365GB, in 365 partitions
+   * assertThatPlan(orders.filter("day = '2026-01-01'")).scan("orders").readsAtMost("2GB"); // passes
+   * assertThatPlan(orders).scan("orders").readsAtMost("2GB"); // fails
+   * }</pre>
+   */
+  public ScanAssert readsAtMost(String size) {
+    return check(
+        scans ->
+            Verdict.of(
+                scans.stream()
+                    .map(scan -> InputChecks.readsAtMost(parent.plan(), scan, size))
+                    .toList()));
   }
 
   /** Verifies that the table's buckets spare a join or a grouping its shuffle. */

@@ -37,7 +37,7 @@ class ArchitectureTest {
           internal.text      | plan                                               |
           internal.diagnosis | plan                                               |
           internal.hazard    | plan internal.diagnosis                            |
-          internal.baseline  | plan internal.text                                 | com.github.difflib
+          internal.baseline  | plan internal.text internal.diagnosis              | com.github.difflib
           internal.report    | plan internal.text internal.diagnosis internal.hazard internal.baseline | com.fasterxml.jackson
           internal.check     | plan internal.text internal.diagnosis internal.hazard internal.spark | org.apache.spark.sql
           internal.spark     | plan | org.apache scala org.antlr com.fasterxml.jackson net.bytebuddy

@@ -35,7 +35,7 @@ final class Stopwatch {
     return new PlanReader(
             planned.sparkSession(),
             Sessions.settings(planned.sparkSession()),
-            new Surroundings(List.of(), List.of(), List.of(), List.of()))
+            new Surroundings(List.of(), List.of(), List.of(), List.of(), null, null))
         .read(Sessions.execution(planned), Plan.Phase.INITIAL);
   }
 }

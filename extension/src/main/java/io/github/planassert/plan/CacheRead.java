@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param cachedPlan the plan that fills the cache. It is no work of the query that reads it, and so
  *     no child, except in the captured action that does the filling.
  * @param filled whether it has been filled, after which Spark plans with its measured size
+ * @param ofJob a number for the cache if the captured job made it; otherwise -1
  */
 public record CacheRead(
     String operator,
@@ -16,6 +17,7 @@ public record CacheRead(
     List<Origin> origins,
     Size size,
     boolean filled,
+    int ofJob,
     Node cachedPlan,
     List<BlockedFilter> blockedFilters,
     List<Node> children)

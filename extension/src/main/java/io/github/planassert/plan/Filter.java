@@ -8,7 +8,22 @@ import java.util.List;
  * @param inferred whether it is a not-null check that Spark added by itself, or one on a partition
  *     column, which keeps every real partition
  */
-public record Filter(List<String> columns, boolean inferred) {
+public record Filter(List<String> columns, boolean inferred, Shape shape) {
+  /** Which values a filter keeps. */
+  public enum Shape {
+    ONE,
+    LIST,
+    AT_LEAST,
+    AT_MOST,
+    NOT_NULL,
+    OTHER
+  }
+
+  /** A filter of no particular shape. */
+  public Filter(List<String> columns, boolean inferred) {
+    this(columns, inferred, Shape.OTHER);
+  }
+
   public Filter {
     columns = List.copyOf(columns);
   }

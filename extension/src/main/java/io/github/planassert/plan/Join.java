@@ -26,6 +26,7 @@ public record Join(
     Decider decidedBy,
     boolean skewHandled,
     Leeway leeway,
+    Optional<Location> location,
     List<Node> children)
     implements Node {
   /** A way to run a join. */

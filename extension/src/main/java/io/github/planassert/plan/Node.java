@@ -2,6 +2,7 @@ package io.github.planassert.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One operator of a plan. Adaptive, stage and code generation wrappers are left out, and reused
@@ -17,6 +18,11 @@ public sealed interface Node permits Join, Input, Shared, Write, Operator {
 
   /** One line that says what this operator does. */
   String describe();
+
+  /** The line of the user's code or SQL that asked for it; empty where that is not certain. */
+  default Optional<Location> location() {
+    return Optional.empty();
+  }
 
   /** The children whose rows flow into this operator: all but the subqueries. */
   default List<Node> feeders() {

@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A snapshot of one query's physical plan. Nodes are told apart by identity. */
 public final class Plan {
@@ -23,6 +24,7 @@ public final class Plan {
   private final Node root;
   private final Phase phase;
   private final Query query;
+  private final @Nullable Call call;
   private final PlannerSettings settings;
   private final List<BlindSpot> blindSpots;
   private final List<Node> nodes = new ArrayList<>();
@@ -32,6 +34,18 @@ public final class Plan {
 
   public Plan(
       Node root, Phase phase, Query query, PlannerSettings settings, List<BlindSpot> blindSpots) {
+    this(root, phase, query, settings, blindSpots, null);
+  }
+
+  /** The plan of a captured query. */
+  public Plan(
+      Node root,
+      Phase phase,
+      Query query,
+      PlannerSettings settings,
+      List<BlindSpot> blindSpots,
+      @Nullable Call call) {
+    this.call = call;
     this.root = root;
     this.phase = phase;
     this.query = query;
@@ -75,6 +89,16 @@ public final class Plan {
 
   public Phase phase() {
     return phase;
+  }
+
+  /** The call that started it, if it was captured. */
+  public Optional<Call> call() {
+    return Optional.ofNullable(call);
+  }
+
+  /** The line of that call. */
+  public Optional<Location> location() {
+    return call().flatMap(Call::location);
   }
 
   public Query query() {

@@ -1,6 +1,9 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the query said before the optimizer rewrote it.
@@ -9,6 +12,9 @@ import java.util.List;
  * @param caches how many Datasets its session had cached
  * @param declaredTables the tables that the test declared a size for, as it named them
  * @param actualTables those whose data it declared to be the real thing; {@code "*"} stands for all
+ * @param computations in a captured job, its joins and aggregates that no cache holds, outermost
+ *     first
+ * @param growth how a loop has blown it up, or null
  */
 public record Query(
     List<Source> sources,
@@ -16,8 +22,33 @@ public record Query(
     int joins,
     int caches,
     List<String> declaredTables,
-    List<String> actualTables) {
+    List<String> actualTables,
+    List<Computation> computations,
+    @Nullable Growth growth) {
+  /**
+   * A join or an aggregate.
+   *
+   * @param id equal for those of one job that give the same rows
+   * @param within the ids of those that it is part of
+   * @param tables the full names of the tables that it reads
+   */
+  public record Computation(
+      int id,
+      boolean isJoin,
+      Set<Integer> within,
+      Set<String> tables,
+      Optional<Location> location) {}
+
+  /**
+   * What a loop has made of a query.
+   *
+   * @param operator what it repeats: {@code Project}, {@code Union} or {@code Join}
+   * @param times how often, or if it doubles the plan, how many copies there are
+   */
+  public record Growth(String operator, int times, boolean doubles, Optional<Location> location) {}
+
   public Query {
+    computations = List.copyOf(computations);
     sources = List.copyOf(sources);
     hints = List.copyOf(hints);
     declaredTables = List.copyOf(declaredTables);

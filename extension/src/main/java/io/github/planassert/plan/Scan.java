@@ -1,6 +1,7 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +24,23 @@ public record Scan(
     Columns columns,
     Filters filters,
     Layout layout,
+    Reading reading,
+    Optional<Location> location,
     List<Node> children)
     implements Input {
+  /**
+   * How the scan gets at its rows.
+   *
+   * @param folders the partitions that its path names, as filters
+   * @param inSingleTask whether it reads one file that cannot be split, or uses one JDBC connection
+   * @param infersSchema whether the job read the data through once more, to find its schema
+   */
+  public record Reading(List<Filter> folders, boolean inSingleTask, boolean infersSchema) {
+    public Reading {
+      folders = List.copyOf(folders);
+    }
+  }
+
   /** The format of rows that the program made itself. */
   public static final String IN_MEMORY = "in-memory";
 

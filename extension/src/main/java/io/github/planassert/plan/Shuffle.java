@@ -1,6 +1,7 @@
 package io.github.planassert.plan;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param requested whether the query asks for it with a repartition, rather than an operator
  *     needing it
+ * @param partitions their number, if the query states it; otherwise -1
  * @param outcome what adaptive execution measured once it had run; null in an initial plan
  */
 public record Shuffle(
@@ -16,7 +18,9 @@ public record Shuffle(
     Partitioning partitioning,
     List<Key> keys,
     boolean requested,
+    int partitions,
     @Nullable Outcome outcome,
+    Optional<Location> location,
     List<Node> children)
     implements Shared {
   /** The {@link #operator()} of the shuffle in Delta's optimized write. */

@@ -59,13 +59,12 @@ class BaselinesTest {
     assertThat(file)
         .hasContent(
             """
-        planassert baseline 1
-        Query
-          BroadcastHashJoin INNER builds [right] on [facts.id = names.id]
-            Scan facts reads [id]
-            Broadcast
-              Scan names reads [id]
-        """);
+            planassert baseline 2
+            Query
+              BroadcastHashJoin INNER because [size] on [facts.id = names.id]
+                Scan facts reads [id]
+                Scan names reads [id]
+            """);
     String stored = "\uFEFF" + Files.readString(file).replace("\n", "\r\n");
     Files.writeString(file, stored);
     run(Two.class).assertAllPassed(1);
@@ -80,6 +79,33 @@ class BaselinesTest {
             "-  BroadcastHashJoin",
             "+  SortMergeJoin",
             "baselines=update");
+    assertThat(
+            changed.getMessage().replaceAll("(\\.java:)\\d+", "$1N").replace(folder.toString(), ""))
+        .isEqualTo(
+"""
+Expecting the plan to match its baseline /plans/io.github.planassert.baselines.BaselinesTest$Two/both.plan, but it has changed.
+
+  regression: facts with names: broadcast became sort-merge (+2 shuffles), at BaselinesTest.java:N
+    Why: the MERGE hint on names decides the join, whatever the sizes.
+
+  --- baseline
+  +++ plan
+  @@ -1,5 +1,9 @@
+   planassert baseline 2
+   Query
+  -  BroadcastHashJoin INNER because [size] on [facts.id = names.id]
+  -    Scan facts reads [id]
+  -    Scan names reads [id]
+  +  SortMergeJoin INNER on [facts.id = names.id]
+  +    Sort by [facts.id]
+  +      Shuffle by [facts.id]
+  +        Scan facts reads [id]
+  +    Sort by [names.id]
+  +      Shuffle by [names.id]
+  +        Scan names reads [id]
+
+If this plan is right, accept it and commit the file:
+  mvn test -Dplanassert.baselines=update -Dtest='io.github.planassert.baselines.BaselinesTest*' -Dsurefire.failIfNoSpecifiedTests=false""");
     assertThat(changed.getExpected().getStringRepresentation()).contains("BroadcastHashJoin");
     assertThat(changed.getActual().getStringRepresentation()).contains("SortMergeJoin");
     assertThat(Files.readString(file)).isEqualTo(stored);
@@ -138,10 +164,42 @@ class BaselinesTest {
 
     Files.writeString(file, "planassert baseline 3\nnew things\n");
     assertThat(update(Two.class).onlyFailure())
-        .hasMessageContainingAll("both.plan", "newer format 2", "Upgrade planassert");
+        .hasMessageContainingAll("both.plan", "newer format 3", "Upgrade planassert");
     assertThat(file).content().contains("new things");
     assertThat(run(Two.class, "planassert.baselines", "yes").onlyFailure())
         .hasMessageContainingAll("\"yes\"", "\"update\"");
+  }
+
+  @Test
+  void aFileOfFormat1IsComparedOnItsOwnFactsUntilItIsUpgraded() throws IOException {
+    update(Two.class).assertAllPassed(1);
+    Path file = fileOf(Two.class, "both.plan");
+    String current = Files.readString(file);
+    String released =
+        "planassert baseline 1\nQuery\n  BroadcastHashJoin INNER builds [right] on [facts.id = names.id]\n    Scan facts reads [id]\n    Broadcast\n      Scan names reads [id]\n";
+    Files.writeString(file, released);
+
+    run(Two.class).assertAllPassed(1);
+    edit("/*+ MERGE(names) */");
+    assertThat(run(Two.class).onlyFailure()).hasMessageContaining("broadcast became sort-merge");
+    assertThat(file).hasContent(released);
+    edit("");
+    update(Two.class).assertAllPassed(1);
+    assertThat(file).hasContent(current);
+    assertThat(report()).contains("no changes");
+  }
+
+  @Test
+  void aRenamedTestIsComparedWithTheBaselineThatItLeft() throws IOException {
+    update(Two.class).assertAllPassed(1);
+    Files.move(fileOf(Two.class, "both.plan"), fileOf(Two.class, "formerName.plan"));
+    edit("/*+ MERGE(names) */");
+
+    assertThat(run(Two.class).onlyFailure())
+        .hasMessageContainingAll(
+            "formerName.plan, whose test is gone", "regression: facts with names");
+    update(Two.class).assertAllPassed(1);
+    assertThat(report()).contains("1 regression", "Two.both (accepted)");
   }
 
   @Test
@@ -173,12 +231,12 @@ class BaselinesTest {
     assertThat(fileOf(Queries.class, "keeps.by-label.plan"))
         .hasContent(
             """
-        planassert baseline 1
+        planassert baseline 2
         Query
           Aggregate by [countries.label]
             Shuffle by [countries.label]
-              BroadcastHashJoin INNER builds [right] on [orders.country_id = countries.code]
-                Scan orders reads [amount, country_id] prunes [day]
+              BroadcastHashJoin INNER builds [right] because [size] on [orders.country_id = countries.code]
+                Scan orders reads [amount, country_id] prunes [day: open range]
                 Broadcast
                   Scan countries reads [code, label]
         """);
@@ -196,7 +254,7 @@ class BaselinesTest {
     assertThat(fileOf(Job.class, "guards.plan"))
         .hasContent(
             """
-        planassert baseline 1
+        planassert baseline 2
         Query
           Write in/orders
             Scan range(id) reads [id]

@@ -83,6 +83,7 @@ class CaptureTest {
             });
 
     assertThat(failureOf(() -> plans.hasSize(1)).lines().filter(line -> line.startsWith("  ")))
+        .map(line -> line.replaceFirst(", from \\w+ at CaptureTest.java:\\d+$", ""))
         .containsExactly(
             "  0: reads facts, names (1 join, 1 shuffle)",
             "  1: reads rates.csv (0 joins, 0 shuffles)",

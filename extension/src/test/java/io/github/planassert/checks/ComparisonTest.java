@@ -4,9 +4,9 @@ import static io.github.planassert.PlanAssertions.planOf;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.BaselineFormat;
-import io.github.planassert.internal.baseline.CanonicalForm;
-import io.github.planassert.internal.baseline.Step;
+import io.github.planassert.internal.baseline.Subject;
 import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.internal.report.Entry;
 import java.util.Arrays;
@@ -35,18 +35,16 @@ class ComparisonTest extends Shop {
         .singleElement()
         .asString()
         .startsWith(
-            "regression: orders with customers: sort-merge became broadcast, of customers at 1.0 GiB (declared) (-2 shuffles)");
+            "neutral: orders with customers: sort-merge became broadcast, of customers at 1.0 GiB (declared) (-2 shuffles)");
     assertThat(changes(ALL + LOOKUP, ALL + LOOKUP.replace("=", ">")))
         .anyMatch(
             line ->
-                line.startsWith(
-                    "regression: orders with countries: broadcast became broadcast nested loop /"))
+                line.contains("; orders with countries: broadcast became broadcast nested loop"))
         .anyMatch(
             line -> line.contains("new hazard NESTED_LOOP_JOIN / a broadcast nested loop pairs"));
     assertThat(changes(ALL + "orders, customers", ALL + LARGE))
-        .contains(
-            "improvement: orders with customers: cartesian product became sort-merge (+2 shuffles)",
-            "improvement: (customers, orders): the hazard CARTESIAN_PRODUCT is gone");
+        .containsExactly(
+            "improvement: (customers, orders): the hazard CARTESIAN_PRODUCT is gone; orders with customers: cartesian product became sort-merge (+2 shuffles); orders with customers: the keys [] became [customers.cust_id = orders.customer_id]");
   }
 
   @Test
@@ -63,10 +61,7 @@ class ComparisonTest extends Shop {
         .asString()
         .startsWith(
             "regression: customers with countries: builds customers instead of countries, of customers at 1.0 GiB");
-    assertThat(changes(ALL + small, ALL + "countries JOIN calendar ON cal_day = code"))
-        .singleElement()
-        .asString()
-        .startsWith("neutral: the operators are arranged");
+    assertThat(changes(ALL + small, ALL + "countries JOIN calendar ON cal_day = code")).isEmpty();
     assertThat(changes(ALL + LOOKUP, ALL + LOOKUP.replace("JOIN", "LEFT JOIN")))
         .containsExactly("neutral: orders with countries: INNER became LEFT_OUTER");
     assertThat(changes(ALL + LOOKUP, ALL + LOOKUP.replace("c.code", "c.old_code")))
@@ -75,16 +70,14 @@ class ComparisonTest extends Shop {
         .startsWith(
             "neutral: orders with countries: the keys [orders.country_id = countries.code] became");
     assertThat(changes(ALL + "orders", ALL + LARGE))
-        .hasSize(2)
-        .anyMatch(
-            line ->
-                line.startsWith(
-                    "regression: orders with customers: new sort-merge join (+2 shuffles) / customers is estimated"))
-        .contains("regression: new scan of customers");
+        .singleElement()
+        .asString()
+        .startsWith(
+            "regression: orders with customers: new sort-merge join (+2 shuffles) / customers is estimated")
+        .endsWith("; new scan of customers");
     assertThat(changes(ALL + LARGE, ALL + "orders"))
         .containsExactly(
-            "improvement: orders with customers: the sort-merge join is gone (-2 shuffles)",
-            "improvement: a scan of customers is gone");
+            "improvement: customers with orders: the sort-merge join is gone (-2 shuffles); a scan of customers is gone");
   }
 
   @Test
@@ -140,7 +133,7 @@ class ComparisonTest extends Shop {
                 line.startsWith(
                     "regression: customers: lost reuse of its shuffle / Spark reuses only"));
     spark.sql("CACHE LAZY TABLE countries");
-    List<Step> cached = steps(ALL + "countries");
+    Baseline cached = steps(ALL + "countries");
     spark.sql("UNCACHE TABLE countries");
     assertThat(changes(cached, steps(ALL + "countries")))
         .contains(
@@ -167,7 +160,7 @@ class ComparisonTest extends Shop {
 
   @Test
   void theQueriesOfAJobAreMatchedByWhatTheyReadAndWrite() {
-    List<Step> before =
+    Baseline before =
         job(
             "Write a\n    Scan x",
             "Write b\n    Scan y",
@@ -195,7 +188,7 @@ class ComparisonTest extends Shop {
 
   @Test
   void aJobOfOneQueryIsComparedWhateverItWrites() {
-    List<Step> before = job("Write a\n    Scan x");
+    Baseline before = job("Write a\n    Scan x");
 
     assertThat(changes(before, job("Write b\n    Scan y")))
         .containsExactly("regression: new scan of y", "improvement: a scan of x is gone");
@@ -224,7 +217,7 @@ class ComparisonTest extends Shop {
   }
 
   @ParameterizedTest
-  @CsvSource({"-1, improvement", "0, regression"})
+  @CsvSource({"-1, improvement", "0, neutral"})
   void aHintedBroadcastIsJudgedByTheThresholdUnlessThatIsOff(String threshold, String verdict) {
     spark.conf().set("spark.sql.autoBroadcastJoinThreshold", threshold);
 
@@ -240,28 +233,31 @@ class ComparisonTest extends Shop {
         .noneMatch(line -> line.contains("lost reuse"));
   }
 
-  private static List<Step> job(String... queries) {
+  private static Baseline job(String... queries) {
     return BaselineFormat.parse(
         "planassert baseline 1\n"
             + Arrays.stream(queries).map(query -> "Query\n  " + query + "\n").collect(joining()));
   }
 
   private List<String> changes(String before, String after) {
-    return changes(BaselineFormat.parse(BaselineFormat.print(steps(before))), steps(after));
+    return changes(BaselineFormat.parse(steps(before).text()), steps(after));
   }
 
-  private static List<String> changes(List<Step> before, List<Step> after) {
+  private static List<String> changes(Baseline before, Baseline after) {
     return Entry.compared("", "", Entry.Status.CHANGED, before, after).changes().stream()
         .map(
             change ->
                 change.verdict().label()
                     + ": "
                     + change.text()
-                    + (change.why().isEmpty() ? "" : " / " + change.why()))
+                    + (change.why().isEmpty() ? "" : " / " + change.why())
+                    + change.consequences().stream()
+                        .map(effect -> "; " + effect)
+                        .collect(joining()))
         .toList();
   }
 
-  private List<Step> steps(String sql) {
-    return CanonicalForm.of(List.of(planOf(spark.sql(sql))), Hazards::namesByNode);
+  private Baseline steps(String sql) {
+    return new Subject(List.of(planOf(spark.sql(sql))), Hazards::in, List.of()).baseline();
   }
 }

@@ -221,7 +221,7 @@ class FixtureSizesTest {
     undeclared.count();
     assertCannotTell(
         assertThatPlan(spark.table("orders").join(undeclared, "amount"))::usesBroadcastHashJoin,
-        "is filled");
+        "range(id)");
   }
 
   @Test

@@ -39,7 +39,8 @@ class MessagesTest extends Shop {
     String messages =
         checks.entrySet().stream()
             .map(check -> "== " + check.getKey() + "\n" + failureOf(check.getValue()::run) + "\n")
-            .collect(joining("\n"));
+            .collect(joining("\n"))
+            .replaceAll("(\\.java:)\\d+", "$1N");
     if ("update".equals(System.getProperty("messages"))) {
       Files.writeString(Path.of("src/test/resources", FILE), messages);
       return;
@@ -129,6 +130,12 @@ class MessagesTest extends Shop {
     checks.put("PlansAssert.writingTo", () -> job.writingTo("orders"));
     checks.put("PlansAssert.withJoins", job::withJoins);
     checks.put("PlansAssert.filteredOn", () -> job.filteredOn(plan -> plan.shuffles().isEmpty()));
+    checks.put("ScanAssert.readsAtMost", () -> one.scan("orders").readsAtMost("1GB"));
+    PlansAssert hazardous = assertThatPlans(spark, () -> spark.table("customers").collectAsList());
+    checks.put("PlansAssert.hasNoHazards", hazardous::hasNoHazards);
+    checks.put(
+        "PlansAssert.hasNoHazardsExcept", () -> hazardous.hasNoHazardsExcept(Hazard.RECOMPUTED));
+    checks.put("PlansAssert.calledFrom", () -> job.calledFrom("com.acme"));
     checks.put("PlansAssert.single", job::single);
     checks.put("PlansAssert.plan", () -> job.plan(2));
     checks.put("PlansAssert.allSatisfy", () -> job.allSatisfy(PlanAssert::hasNoShuffle));

@@ -8,16 +8,15 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The text of a baseline file. */
+/** Reads the text of a baseline file, in any format. */
 public final class BaselineFormat {
-  private static final int VERSION = 1;
+
   private static final Pattern HEADER = Pattern.compile("planassert baseline (\\d{1,9})");
   private static final Pattern LINE = Pattern.compile("( *+)(\\w++)(.*)", Pattern.DOTALL);
   private static final Pattern FACT = Pattern.compile(" ([a-z-]++) \\[([^\\[\\]]*+)]");
-  private static final Pattern SPECIAL =
-      Pattern.compile("[%,\\[\\]\\p{Cntrl}]|[\\p{javaWhitespace}&&[^ ]]|^ | \\z");
+
   private static final Set<String> LEAVES =
-      Set.of(Step.SCAN, Step.CACHE, Step.REUSED, Step.WRITE, "Constant", "Operator");
+      Set.of(Step.SCAN, Step.CACHE, Step.REUSED, Step.WRITE, Step.HIDDEN, "Constant", "Operator");
   private static final Set<String> BRANCHES =
       Set.of(
           Step.QUERY,
@@ -25,9 +24,12 @@ public final class BaselineFormat {
           Step.BROADCAST,
           Step.SUBQUERY,
           Step.SORT,
-          "Aggregate",
-          "Window",
-          "Coalesce",
+          Step.AGGREGATE,
+          Step.WINDOW,
+          Step.COALESCE,
+          Step.LIMIT,
+          Step.EXPLODE,
+          Step.EXPAND,
           "Union");
 
   /** A file that cannot be read as a baseline. The message says where and why. */
@@ -49,20 +51,7 @@ public final class BaselineFormat {
 
   private BaselineFormat() {}
 
-  public static String print(List<Step> queries) {
-    StringBuilder text = new StringBuilder("planassert baseline " + VERSION + "\n");
-    queries.forEach(query -> print(query, 0, text));
-    return text.toString();
-  }
-
-  private static void print(Step step, int depth, StringBuilder text) {
-    text.append("  ".repeat(depth))
-        .append(step.line(name -> Escapes.encode(name, SPECIAL)))
-        .append('\n');
-    step.children().forEach(child -> print(child, depth + 1, text));
-  }
-
-  public static List<Step> parse(String text) {
+  public static Baseline parse(String text) {
     List<String> lines = text.lines().map(String::stripTrailing).toList();
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).matches("(<{7}|={7}|>{7})( .*)?")) {
@@ -70,7 +59,7 @@ public final class BaselineFormat {
       }
     }
     int first = (int) lines.stream().takeWhile(String::isEmpty).count();
-    requireHeader(first, first < lines.size() ? lines.get(first) : "");
+    int format = formatOf(first, first < lines.size() ? lines.get(first) : "");
     List<Step> queries = new ArrayList<>();
     List<Step> open = new ArrayList<>();
     for (int i = first + 1; i < lines.size(); i++) {
@@ -84,22 +73,23 @@ public final class BaselineFormat {
             .anyMatch(BaselineFormat::lacksInput)) {
       throw new Unreadable("it is cut short: an operator lacks its input", false);
     }
-    return queries;
+    return new Baseline(format, queries);
   }
 
-  private static void requireHeader(int index, String line) {
+  private static int formatOf(int index, String line) {
     Matcher header = HEADER.matcher(line);
     if (!header.matches() || Integer.parseInt(header.group(1)) == 0) {
-      throw damaged(index, "should be \"planassert baseline " + VERSION + "\"");
+      throw damaged(index, "should be \"planassert baseline " + Baseline.FORMAT + "\"");
     }
-    if (Integer.parseInt(header.group(1)) > VERSION) {
+    if (Integer.parseInt(header.group(1)) > Baseline.FORMAT) {
       throw new Unreadable(
           "it has the newer format "
               + header.group(1)
               + ", and this planassert reads up to format "
-              + VERSION,
+              + Baseline.FORMAT,
           true);
     }
+    return Integer.parseInt(header.group(1));
   }
 
   private static void place(int index, String line, List<Step> open, List<Step> queries) {

@@ -1,114 +1,190 @@
 package io.github.planassert.internal.baseline;
 
-import static java.util.stream.Collectors.joining;
+import static io.github.planassert.internal.baseline.StableNames.sorted;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.github.planassert.internal.baseline.Step.Fact;
+import io.github.planassert.internal.diagnosis.Finding;
+import io.github.planassert.internal.diagnosis.Shapes;
 import io.github.planassert.plan.Broadcast;
 import io.github.planassert.plan.CacheRead;
+import io.github.planassert.plan.Call;
+import io.github.planassert.plan.Filter;
 import io.github.planassert.plan.Join;
+import io.github.planassert.plan.JoinType;
 import io.github.planassert.plan.Key;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Shared;
 import io.github.planassert.plan.Shuffle;
 import io.github.planassert.plan.Side;
+import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Subquery;
 import io.github.planassert.plan.Write;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reduces plans to what costs, leaving out all that can change while the work stays the same. */
-public final class CanonicalForm {
-  private static final Pattern CHOSEN_NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}_ .]*");
-
+final class CanonicalForm {
   private final Plan plan;
   private final StableNames names;
-  private final Function<Node, List<String>> hazards;
+  private final SameColumns columns;
+  private final Map<Node, List<Finding>> hazards;
+  private final Map<Integer, Node> owners = new HashMap<>();
 
-  private CanonicalForm(Plan plan, StableNames names, Function<Node, List<String>> hazards) {
+  private CanonicalForm(Plan plan, StableNames names, List<Finding> findings) {
     this.plan = plan;
     this.names = names;
-    this.hazards = hazards;
+    columns = new SameColumns(plan, names);
+    hazards = findings.stream().collect(groupingBy(Finding::node));
+    plan.work(Shared.class).forEach(shared -> owners.put(shared.workId(), shared));
   }
 
-  /**
-   * One tree for each plan, sorted, since a job's threads run its queries in any order.
-   *
-   * @param hazards for a plan, the names of the hazards at each of its nodes
-   */
-  public static List<Step> of(
-      List<Plan> plans, Function<Plan, Function<Node, List<String>>> hazards) {
-    StableNames names = new StableNames(plans);
-    List<Step> queries =
-        plans.stream()
-            .map(plan -> new CanonicalForm(plan, names, hazards.apply(plan)).query())
-            .toList();
-    return queries.size() == 1
-        ? queries
-        : queries.stream()
-            .map(query -> Map.entry(BaselineFormat.print(List.of(query)), query))
-            .sorted(Map.Entry.comparingByKey())
-            .map(Map.Entry::getValue)
-            .toList();
+  static List<Step> of(Subject subject) {
+    StableNames names = new StableNames(subject.plans());
+    return Stream.concat(
+            subject.plans().stream()
+                .map(plan -> new CanonicalForm(plan, names, subject.hazards().apply(plan)).query()),
+            Stream.of(subject.hidden())
+                .filter(hidden -> !hidden.isEmpty())
+                .map(
+                    hidden ->
+                        new Step(Step.QUERY, "", null)
+                            .add(List.of(new Step(Step.HIDDEN, "", null).with(Fact.OF, hidden)))))
+        .toList();
   }
 
-  private Step query() {
-    List<Step> body = steps(plan.root());
-    boolean rootShown = body.size() == 1 && body.get(0).live().orElseThrow().node() == plan.root();
-    return step(Step.QUERY, "", plan.root())
-        .with(Fact.HAZARDS, rootShown ? List.of() : hazards.apply(plan.root()))
-        .add(body);
-  }
-
-  private List<Step> steps(Node node) {
-    if (node instanceof Subquery subquery && subquery.prunes() && isBorrowed(subquery)) {
-      return List.of();
-    }
-    if (plan.isReused(node)) {
-      // Spark 4 hangs a filter's scalar subquery on the scan as well, which is no further work.
-      return node instanceof Subquery
-          ? List.of()
-          : List.of(
-              step(Step.REUSED, node instanceof Shuffle ? Step.SHUFFLE : Step.BROADCAST, node)
-                  .with(Fact.OF, sorted(node.inputs().stream().map(names::of))));
-    }
-    List<Step> children = node.children().stream().flatMap(child -> steps(child).stream()).toList();
-    // An operator that is left out has one input, which takes over its subqueries.
-    return List.of(
-        stepFor(node)
-            .map(step -> step.with(Fact.HAZARDS, hazards.apply(node)).add(children))
-            .orElseGet(() -> children.get(0).add(children.subList(1, children.size()))));
-  }
-
-  private boolean isBorrowed(Subquery pruning) {
+  /** Whether dynamic pruning takes its keys from a broadcast that a join needs anyway. */
+  static boolean isBorrowed(Plan plan, Subquery pruning) {
     return plan.isReused(pruning) || pruning.children().stream().allMatch(plan::isReused);
   }
 
-  private Optional<Step> stepFor(Node node) {
-    if (node instanceof Join join) {
-      return Optional.of(join(join));
+  private Step query() {
+    String action =
+        plan.call()
+            .map(Call::kind)
+            .filter(kind -> kind != Call.Kind.WRITE && kind != Call.Kind.OTHER)
+            .map(CanonicalForm::word)
+            .orElse("");
+    Step query = step(Step.QUERY, action, plan.root()).add(List.of(stepOf(plan.root())));
+    if (!plan.blindSpots().isEmpty()) {
+      query.add(
+          List.of(
+              step(Step.HIDDEN, "", plan.root())
+                  .with(
+                      Fact.OF,
+                      sorted(
+                          plan.blindSpots().stream()
+                              .flatMap(
+                                  spot ->
+                                      spot.rddShuffles().isEmpty()
+                                          ? Stream.of("work")
+                                          : spot.rddShuffles().stream())))));
     }
+    foldRepeats(query, new HashSet<>());
+    return query;
+  }
+
+  /** Done after sorting, since Spark runs whichever of two equal exchanges the query has first. */
+  private void foldRepeats(Step step, Set<Integer> seen) {
+    step.replaceChildren(
+        child -> {
+          if (child.live().orElseThrow().node() instanceof Shared shared
+              && !child.kind().equals(Step.HIDDEN)
+              && !seen.add(shared.workId())) {
+            // Spark 4 hangs a filter's scalar subquery on the scan as well, which is no further
+            // work.
+            return shared instanceof Subquery
+                ? Optional.empty()
+                : Optional.of(
+                    step(Step.REUSED, child.kind(), shared)
+                        .with(Fact.OF, child.tables())
+                        .with(Fact.RUNS, child.get(Fact.RUNS)));
+          }
+          foldRepeats(child, seen);
+          return Optional.of(child);
+        });
+  }
+
+  private Step stepOf(Node given) {
+    Node node =
+        given instanceof Shared shared ? owners.getOrDefault(shared.workId(), given) : given;
+    List<Step> inputs = node.feeders().stream().map(this::stepOf).toList();
+    // An operator that is left out has one input, which takes over what there is to say of it.
+    Step step =
+        node instanceof Join join
+            ? join(join, inputs)
+            : stepFor(node)
+                .map(
+                    own ->
+                        own.add(
+                            node instanceof Write || Shapes.is(node, Operator.Kind.UNION)
+                                ? Step.sorted(inputs)
+                                : inputs))
+                .orElseGet(() -> inputs.get(0));
+    if (node instanceof Operator operator) {
+      step.also(
+          Fact.RUNS,
+          operator.traits().stream()
+              .filter(trait -> trait == Operator.Trait.UDF || trait == Operator.Trait.LAMBDA)
+              .map(CanonicalForm::word)
+              .toList());
+      if (operator.traits().contains(Operator.Trait.RUNTIME_FILTER)) {
+        step.with(Fact.RUNTIME_FILTER, List.of("bloom"));
+      }
+    }
+    return step.withHazards(hazards.getOrDefault(node, List.of()))
+        .add(
+            Step.sorted(
+                node.children().stream()
+                    .filter(
+                        child ->
+                            child instanceof Subquery subquery
+                                && !subquery.bloomFilter()
+                                && !(subquery.prunes() && isBorrowed(plan, subquery)))
+                    .map(this::stepOf)
+                    .toList()));
+  }
+
+  private Optional<Step> stepFor(Node node) {
     if (node instanceof Scan scan) {
       return Optional.of(scan(scan));
     }
     if (node instanceof Shuffle shuffle) {
-      String how =
-          shuffle.partitioning() == Shuffle.Partitioning.HASH ? "" : shuffle.partitioning().name();
-      return Optional.of(step(Step.SHUFFLE, how, node).with(Fact.BY, sorted(keys(shuffle.keys()))));
+      return Optional.of(
+          step(
+                  Step.SHUFFLE,
+                  shuffle.partitioning() == Shuffle.Partitioning.HASH
+                      ? ""
+                      : shuffle.partitioning().name(),
+                  node)
+              .with(Fact.BY, sorted(columns.of(shuffle.keys(), node)))
+              .with(Fact.PARTITIONS, counted(shuffle.partitions())));
     }
     if (node instanceof Broadcast) {
-      return plan.parentOf(node).filter(CanonicalForm::isDecidedByRace).isPresent()
+      return plan.parentOf(node)
+              .filter(parent -> parent instanceof Join join && buildsByChance(join))
+              .isPresent()
           ? Optional.empty()
           : Optional.of(step(Step.BROADCAST, "", node));
     }
     if (node instanceof CacheRead cache) {
-      return Optional.of(step(Step.CACHE, names.of(cache), node));
+      return Optional.of(
+          step(
+              Step.CACHE,
+              String.join("+", sorted(Stream.of(names.of(cache).split("\\+", -1)))),
+              node));
     }
     if (node instanceof Write write) {
       return Optional.of(step(Step.WRITE, names.of(write.target()), node));
@@ -118,94 +194,207 @@ public final class CanonicalForm {
         : Optional.of(step(Step.SUBQUERY, "", node));
   }
 
-  private Step join(Join join) {
-    String kind =
-        Step.JOINS.entrySet().stream()
-            .filter(entry -> entry.getValue() == join.strategy())
-            .findFirst()
-            .orElseThrow()
-            .getKey();
-    List<String> left = keys(join.left().keys()).toList();
-    List<String> right = keys(join.right().keys()).toList();
-    Side built = join.buildSide();
-    return step(kind, join.type().name(), join)
+  /**
+   * A right outer join is written as a left outer one, and sides that could be either way round are
+   * sorted.
+   */
+  private Step join(Join join, List<Step> inputs) {
+    boolean symmetric = join.type().isInnerLike() || join.type() == JoinType.FULL_OUTER;
+    Side built = buildsByChance(join) ? null : join.buildSide();
+    boolean swaps =
+        join.type() == JoinType.RIGHT_OUTER
+            || (symmetric
+                && (built != null
+                    ? built == Side.LEFT
+                    : signature(join, inputs, Side.LEFT)
+                            .compareTo(signature(join, inputs, Side.RIGHT))
+                        > 0));
+    Side first = swaps ? Side.RIGHT : Side.LEFT;
+    JoinType type =
+        join.type() == JoinType.RIGHT_OUTER
+            ? JoinType.LEFT_OUTER
+            : join.type().isInnerLike() ? JoinType.INNER : join.type();
+    Key condition = join.condition();
+    return step(Step.kindOf(join.strategy()), type.name(), join)
+        .with(Fact.BUILDS, built == null ? List.of() : List.of(built == first ? "left" : "right"))
         .with(
-            Fact.BUILDS,
-            built == null || isDecidedByRace(join) ? List.of() : List.of(built.label()))
+            Fact.BECAUSE,
+            join.strategy().broadcasts()
+                ? List.of(
+                    word(
+                        join.decidedBy() == Join.Decider.ADAPTIVE
+                            ? Join.Decider.SIZE
+                            : join.decidedBy()))
+                : List.of())
+        .with(Fact.ON, keyPairs(join, first))
         .with(
-            Fact.ON,
-            sorted(
-                IntStream.range(0, Math.min(left.size(), right.size()))
-                    .mapToObj(i -> left.get(i) + " = " + right.get(i))));
+            Fact.AND,
+            condition == null ? List.of() : sorted(condition.columns().stream().map(names::of)))
+        .add(swaps ? List.of(inputs.get(1), inputs.get(0)) : inputs);
   }
 
-  /** Adaptive execution builds whichever small side happens to finish its shuffle first. */
-  private static boolean isDecidedByRace(Node node) {
-    return node instanceof Join join && join.decidedBy() == Join.Decider.ADAPTIVE;
+  private String signature(Join join, List<Step> inputs, Side side) {
+    Step input = inputs.get(side == Side.LEFT ? 0 : 1);
+    return input.tables() + input.text() + keyPairs(join, side);
+  }
+
+  private List<String> keyPairs(Join join, Side first) {
+    List<String> one = columns.of(join.side(first).keys(), join.side(first).node()).toList();
+    List<String> other =
+        columns.of(join.side(first.other()).keys(), join.side(first.other()).node()).toList();
+    return sorted(
+        IntStream.range(0, Math.min(one.size(), other.size()))
+            .mapToObj(i -> one.get(i) + " = " + other.get(i)));
+  }
+
+  /**
+   * Of two small sides, Spark builds the one that finishes first, has the smaller fixture, or in a
+   * tie was written last.
+   */
+  private boolean buildsByChance(Join join) {
+    return join.decidedBy() == Join.Decider.ADAPTIVE
+        || (join.decidedBy() == Join.Decider.SIZE
+            && join.strategy().broadcasts()
+            && join.type().isInnerLike()
+            && Stream.of(join.left(), join.right())
+                .allMatch(side -> side.size().isAtMost(plan.settings().broadcastThreshold()))
+            && (join.left().size().bytes().equals(join.right().size().bytes())
+                || Stream.of(join.left(), join.right())
+                    .noneMatch(side -> side.size().bases().contains(Size.Basis.DECLARED))));
   }
 
   private Step scan(Scan scan) {
+    Map<String, Set<Filter.Shape>> shapes = new TreeMap<>();
+    Stream.concat(scan.filters().partition().stream(), scan.reading().folders().stream())
+        .filter(filter -> filter.shape() != Filter.Shape.NOT_NULL)
+        .forEach(
+            filter ->
+                filter
+                    .columns()
+                    .forEach(
+                        column ->
+                            shapes
+                                .computeIfAbsent(
+                                    column, unused -> EnumSet.noneOf(Filter.Shape.class))
+                                .add(filter.shape())));
     return step(Step.SCAN, names.of(scan), scan)
+        .with(Fact.READS, StableNames.readBy(scan))
         .with(
-            Fact.READS,
+            Fact.PUSHES,
             sorted(
-                scan.columns().read().stream()
-                    .map(column -> scan.format().equals(Scan.IN_MEMORY) ? stable(column) : column)))
-        .with(Fact.PUSHES, sorted(scan.filters().pushedColumns().stream()))
-        .with(Fact.PRUNES, sorted(scan.filters().prunedColumns().stream()))
+                scan.filters().pushed().stream()
+                    .filter(filter -> filter.shape() != Filter.Shape.NOT_NULL)
+                    .flatMap(filter -> filter.columns().stream())))
+        .with(
+            Fact.PRUNES,
+            shapes.entrySet().stream()
+                .map(column -> Reach.of(column.getValue()).after(column.getKey()))
+                .toList())
         .with(Fact.PRUNES_DYNAMICALLY, sorted(scan.filters().dynamic().stream()))
         .with(Fact.BUCKETS, scan.layout().grouped() ? scan.layout().bucketColumns() : List.of());
   }
 
   private Optional<Step> operator(Operator operator) {
-    List<String> keys = keys(operator.keys()).toList();
+    List<String> keys =
+        operator.keys().isEmpty() ? List.of() : columns.of(operator.keys(), operator).toList();
+    List<Operator.Trait> traits = operator.traits();
+    if (traits.contains(Operator.Trait.EXPLODE) || traits.contains(Operator.Trait.EXPAND)) {
+      return Optional.of(
+          step(traits.contains(Operator.Trait.EXPLODE) ? Step.EXPLODE : Step.EXPAND, "", operator)
+              .with(Fact.COPIES, counted(operator.count())));
+    }
+    List<String> keeps =
+        traits.contains(Operator.Trait.KEEPS_ROWS)
+            ? List.of("rows")
+            : traits.contains(Operator.Trait.KEEPS_VALUES) ? List.of("values") : List.of();
     return Optional.ofNullable(
         switch (operator.kind()) {
-          case SORT -> step(Step.SORT, "", operator).with(Fact.BY, keys);
-          case AGGREGATE -> step("Aggregate", "", operator).with(Fact.BY, sorted(keys.stream()));
-          case WINDOW -> step("Window", "", operator).with(Fact.BY, sorted(keys.stream()));
-          case COALESCE -> step("Coalesce", "", operator);
+          // Only the order of a sort that the query asks for means anything.
+          case SORT ->
+              servesEarlyGroupLimit(operator)
+                  ? null
+                  : step(Step.SORT, "", operator)
+                      .with(Fact.BY, isOrderAsked(operator) ? keys : sorted(keys.stream()));
+          case AGGREGATE ->
+              step(Step.AGGREGATE, "", operator)
+                  .with(Fact.BY, sorted(keys.stream()))
+                  .with(Fact.KEEPS, keeps)
+                  .with(Fact.LACKS, shufflesEveryRow(operator) ? List.of("partial") : List.of());
+          case WINDOW ->
+              step(Step.WINDOW, "", operator)
+                  .with(Fact.BY, sorted(keys.stream()))
+                  .with(
+                      Fact.KEEPS,
+                      has(operator.children().get(0), Operator.Trait.GROUP_LIMIT)
+                          ? List.of("top")
+                          : List.of());
+          case COALESCE ->
+              step(Step.COALESCE, "", operator).with(Fact.PARTITIONS, counted(operator.count()));
+          case LIMIT -> step(Step.LIMIT, "", operator);
           case UNION -> step("Union", "", operator);
           case CONSTANT -> step("Constant", "", operator);
           // Any other fork or leaf must show, or the tree would lose its shape.
           default ->
-              operator.feeders().size() == 1
-                  ? null
-                  : step("Operator", operator.operator(), operator);
+              operator.feeders().size() != 1
+                  ? step("Operator", operator.operator(), operator)
+                  : keeps.isEmpty()
+                      ? null
+                      : step(Step.AGGREGATE, "", operator)
+                          .with(Fact.KEEPS, keeps)
+                          .with(Fact.LACKS, List.of("partial"));
         });
   }
 
-  private Stream<String> keys(List<Key> keys) {
-    return keys.stream()
-        .map(
-            key -> {
-              String columns =
-                  key.columns().stream()
-                      .map(
-                          column ->
-                              column.table() == null
-                                  ? stable(column.name())
-                                  : names.ofTableCalled(column.table()) + "." + column.name())
-                      .distinct()
-                      .collect(joining(" "));
-              // A function's name differs between Spark versions, and its other arguments are
-              // literals.
-              return key.function() == null && key.columns().size() == 1
-                  ? columns
-                  : ("cast".equals(key.function()) ? "cast(" : "f(") + columns + ")";
-            });
+  /** That sort is part of the saving, which the window records. */
+  private boolean servesEarlyGroupLimit(Operator sort) {
+    return plan.parentOf(sort)
+        .filter(parent -> has(parent, Operator.Trait.GROUP_LIMIT))
+        .flatMap(plan::parentOf)
+        .filter(above -> !Shapes.is(above, Operator.Kind.WINDOW))
+        .isPresent();
   }
 
-  /** Spark names an unnamed column after its expression, literals included. */
-  private static String stable(String computedColumn) {
-    return CHOSEN_NAME.matcher(computedColumn).matches() ? computedColumn : "?";
+  private boolean isOrderAsked(Operator sort) {
+    return plan.parentOf(sort)
+        .filter(
+            parent ->
+                parent instanceof Join
+                    || Stream.of(
+                            Operator.Kind.AGGREGATE,
+                            Operator.Kind.PARTIAL_AGGREGATE,
+                            Operator.Kind.WINDOW)
+                        .anyMatch(kind -> Shapes.is(parent, kind))
+                    || has(parent, Operator.Trait.GROUP_LIMIT))
+        .isEmpty();
+  }
+
+  /** After a repartition by its keys, both halves of an aggregation run behind the shuffle. */
+  private static boolean shufflesEveryRow(Operator aggregate) {
+    Node below = aggregate.children().get(0);
+    while (Stream.of(Operator.Kind.PARTIAL_AGGREGATE, Operator.Kind.ROW_WISE, Operator.Kind.SORT)
+        .anyMatch(kindOf(below)::equals)) {
+      below = below.children().get(0);
+    }
+    return below instanceof Shuffle shuffle && shuffle.requested();
+  }
+
+  private static Operator.Kind kindOf(Node node) {
+    return node instanceof Operator operator ? operator.kind() : Operator.Kind.OTHER;
+  }
+
+  private static boolean has(Node node, Operator.Trait trait) {
+    return node instanceof Operator operator && operator.traits().contains(trait);
+  }
+
+  private static List<String> counted(long count) {
+    return count < 0 ? List.of() : List.of(String.valueOf(count));
+  }
+
+  private static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
   private Step step(String kind, String subject, Node node) {
     return new Step(kind, subject, new Step.Live(plan, node));
-  }
-
-  private static List<String> sorted(Stream<String> values) {
-    return values.distinct().sorted().toList();
   }
 }

@@ -10,8 +10,11 @@ import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.JoinSide;
 import io.github.planassert.plan.JoinStrategy;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Size;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +22,7 @@ import java.util.Set;
 
 /** Compares the joins of two plans, matched by their tables. */
 final class JoinChanges {
+
   /** Spark's default threshold, for judging a hinted broadcast where the threshold is off. */
   private static final long SMALL = 10L << 20;
 
@@ -42,18 +46,23 @@ final class JoinChanges {
             join ->
                 account(
                     Verdict.REGRESSION,
+                    Topic.JOIN_COUNT,
                     join,
                     "new " + label(join) + " join" + shuffleNote(shuffles(join)),
                     join));
     for (Step join : joins.gone()) {
       accountedFor.addAll(plumbing(join));
       changes.add(
-          new Change(
-              Verdict.IMPROVEMENT,
-              Topic.OTHER,
-              name(join) + ": the " + label(join) + " join is gone" + shuffleNote(-shuffles(join)),
-              null,
-              ""));
+          Change.at(
+                  join,
+                  Verdict.IMPROVEMENT,
+                  Topic.JOIN_COUNT,
+                  name(join)
+                      + ": the "
+                      + label(join)
+                      + " join is gone"
+                      + shuffleNote(-shuffles(join)))
+              .gone());
     }
   }
 
@@ -70,13 +79,18 @@ final class JoinChanges {
     Optional<JoinSide> large = largeBroadcast(after);
     String largeNote = large.map(side -> ", of " + side.name() + " at " + side.size()).orElse("");
     if (!before.kind().equals(after.kind())) {
-      int order = large.isPresent() ? 1 : Integer.compare(cost(after), cost(before));
+      // A hint on a large side may be just what a Try said. One that is too large is a hazard.
+      int order =
+          large.isPresent() && cost(after) < cost(before)
+              ? 0
+              : Integer.compare(cost(after), cost(before));
       Verdict verdict =
           order > 0 || (order == 0 && shuffles(after) > shuffles(before))
               ? Verdict.REGRESSION
               : order < 0 ? Verdict.IMPROVEMENT : Verdict.NEUTRAL;
       account(
           verdict,
+          Topic.JOIN,
           after,
           label(before)
               + " became "
@@ -88,41 +102,77 @@ final class JoinChanges {
     } else if (buildsOtherSide(before, after)) {
       account(
           large.isPresent() ? Verdict.REGRESSION : Verdict.NEUTRAL,
+          Topic.JOIN,
           after,
           "builds " + names(built(after)) + " instead of " + names(built(before)) + largeNote,
+          before,
+          after);
+    } else if (!before.get(Fact.BECAUSE).equals(after.get(Fact.BECAUSE))) {
+      // A fixture is always small enough, so only a declared size shows that the hint was not
+      // needed.
+      boolean unproven =
+          before.get(Fact.BECAUSE).contains("hint")
+              && after
+                  .live()
+                  .flatMap(live -> ((Join) live.node()).broadcastSide())
+                  .filter(side -> side.size().bases().contains(Size.Basis.DECLARED))
+                  .isEmpty();
+      account(
+          unproven ? Verdict.REGRESSION : Verdict.NEUTRAL,
+          Topic.JOIN,
+          after,
+          "the broadcast now rests on "
+              + String.join("", after.get(Fact.BECAUSE))
+              + " instead of "
+              + String.join("", before.get(Fact.BECAUSE)),
           before,
           after);
     }
     if (!before.subject().equals(after.subject())) {
       changes.add(
-          new Change(
+          Change.at(
+              after,
               Verdict.NEUTRAL,
               Topic.OTHER,
-              name(after) + ": " + before.subject() + " became " + after.subject(),
-              after,
-              ""));
+              name(after) + ": " + before.subject() + " became " + after.subject()));
     }
     if (!keyColumns(before).equals(keyColumns(after))) {
       changes.add(
-          new Change(
-              Verdict.NEUTRAL,
-              Topic.OTHER,
-              name(after) + ": the keys " + before.get(Fact.ON) + " became " + after.get(Fact.ON),
+          Change.at(
               after,
-              ""));
+              isWeaker(keyColumns(after), keyColumns(before))
+                  ? Verdict.REGRESSION
+                  : Verdict.NEUTRAL,
+              Topic.OTHER,
+              name(after) + ": the keys " + before.get(Fact.ON) + " became " + after.get(Fact.ON)));
     }
+  }
+
+  /**
+   * With fewer keys, more pairs of rows are compared; and a function of a key is computed for each
+   * row.
+   */
+  private static boolean isWeaker(Set<String> keys, Set<String> earlier) {
+    return !keys.isEmpty()
+        && keys.stream()
+            .map(
+                key ->
+                    earlier.contains(key) ? key : key.replaceFirst("^(?:f|cast)\\((.*)\\)$", "$1"))
+            .allMatch(earlier::contains);
   }
 
   /** The same side stays the same if it gains a table, or if the two sides swap places. */
   private static boolean buildsOtherSide(Step before, Step after) {
     boolean sameTables = Set.copyOf(sides(before)).equals(Set.copyOf(sides(after)));
-    return !built(before).equals(built(after))
-        && (sameTables || !before.get(Fact.BUILDS).equals(after.get(Fact.BUILDS)));
+    return !built(before).isEmpty()
+        && !built(after).isEmpty()
+        && !built(before).equals(built(after))
+        && (sameTables || Collections.disjoint(built(before), built(after)));
   }
 
-  private void account(Verdict verdict, Step join, String text, Step... explained) {
+  private void account(Verdict verdict, Topic topic, Step join, String text, Step... explained) {
     Arrays.stream(explained).forEach(step -> accountedFor.addAll(plumbing(step)));
-    changes.add(new Change(verdict, Topic.JOIN, name(join) + ": " + text, join, ""));
+    changes.add(Change.at(join, verdict, topic, name(join) + ": " + text));
   }
 
   private static Optional<JoinSide> largeBroadcast(Step join) {
@@ -192,8 +242,23 @@ final class JoinChanges {
     return strategy == JoinStrategy.BROADCAST_HASH ? "broadcast" : strategy.label();
   }
 
+  /** In the order of the query, which the baseline may have swapped. */
   private static String name(Step join) {
-    return names(sides(join).get(0)) + " with " + names(sides(join).get(1));
+    List<Node> first =
+        join.children().get(0).flatten().stream()
+            .flatMap(step -> step.live().stream())
+            .map(Step.Live::node)
+            .toList();
+    int left =
+        join.live()
+                .filter(
+                    live ->
+                        ((Join) live.node())
+                            .right().node().inputs().stream().anyMatch(first::contains))
+                .isPresent()
+            ? 1
+            : 0;
+    return names(sides(join).get(left)) + " with " + names(sides(join).get(1 - left));
   }
 
   static String names(Set<String> tables) {

@@ -2,6 +2,7 @@ package io.github.planassert.internal.baseline;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The steps of a baseline matched with those of a plan.
@@ -19,6 +21,21 @@ import java.util.function.Function;
  */
 record Pairing(List<Pair> pairs, List<Step> gone, List<Step> added) {
   record Pair(Step before, Step after) {}
+
+  /** Like {@link #of}, for the steps of one kind. */
+  static Pairing among(
+      List<Step> before,
+      List<Step> after,
+      Predicate<Step> wanted,
+      List<Function<Step, Object>> keys) {
+    return of(
+        before.stream().filter(wanted).toList(), after.stream().filter(wanted).toList(), keys);
+  }
+
+  static List<String> without(Collection<String> all, Collection<String> excluded) {
+    Set<String> dropped = new HashSet<>(excluded);
+    return all.stream().filter(item -> !dropped.contains(item)).toList();
+  }
 
   /** Pairs steps with equal keys, trying each key in turn on those that are left. */
   static Pairing of(List<Step> before, List<Step> after, List<Function<Step, Object>> keys) {

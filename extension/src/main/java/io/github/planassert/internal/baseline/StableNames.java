@@ -1,6 +1,10 @@
 package io.github.planassert.internal.baseline;
 
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.plan.Column;
 import io.github.planassert.plan.Input;
+import io.github.planassert.plan.Key;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Source;
@@ -11,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,6 +25,7 @@ final class StableNames {
   private static final Pattern VOLATILE =
       Pattern.compile(
           "\\p{XDigit}{8}([-_]?\\p{XDigit}{4}){3}[-_]?\\p{XDigit}{12}|\\d{4}-\\d\\d-\\d\\d|\\d{6,}");
+  private static final Pattern CHOSEN_NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}_ .]*");
   private static final int MOST_SEGMENTS = 3;
 
   private final Map<String, String> byFullName = new HashMap<>();
@@ -59,6 +65,35 @@ final class StableNames {
 
   String of(Input input) {
     return input instanceof Scan scan ? of(scan.table()) : ofTableCalled(input.name());
+  }
+
+  String of(Column column) {
+    return column.table() == null
+        ? ofComputed(column.name())
+        : ofTableCalled(column.table()) + "." + column.name();
+  }
+
+  /** A function's name differs between Spark versions, and its other arguments are literals. */
+  static String of(Key key, Function<Column, String> name) {
+    String columns = key.columns().stream().map(name).distinct().collect(joining(" "));
+    return key.function() == null && key.columns().size() == 1
+        ? columns
+        : ("cast".equals(key.function()) ? "cast(" : "f(") + columns + ")";
+  }
+
+  /** Spark names an unnamed column after its expression, literals included. */
+  static String ofComputed(String column) {
+    return CHOSEN_NAME.matcher(column).matches() ? column : "?";
+  }
+
+  static List<String> readBy(Scan scan) {
+    return sorted(
+        scan.columns().read().stream()
+            .map(column -> scan.format().equals(Scan.IN_MEMORY) ? ofComputed(column) : column));
+  }
+
+  static List<String> sorted(Stream<String> values) {
+    return values.distinct().sorted().toList();
   }
 
   String ofTableCalled(String name) {

@@ -2,6 +2,7 @@ package io.github.planassert.internal.baseline;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.Node;
@@ -16,7 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One line of a baseline, and the lines below it. */
@@ -30,6 +34,16 @@ public final class Step {
   static final String SUBQUERY = "Subquery";
   static final String REUSED = "Reused";
   static final String SORT = "Sort";
+  static final String AGGREGATE = "Aggregate";
+  static final String WINDOW = "Window";
+  static final String COALESCE = "Coalesce";
+  static final String LIMIT = "Limit";
+  static final String EXPLODE = "Explode";
+  static final String EXPAND = "Expand";
+  static final String HIDDEN = "Hidden";
+
+  private static final Pattern SPECIAL =
+      Pattern.compile("[%,\\[\\]\\p{Cntrl}]|[\\p{javaWhitespace}&&[^ ]]|^ | \\z");
 
   /** The kinds of join, by the strategy that each stands for. */
   static final Map<String, JoinStrategy> JOINS =
@@ -50,14 +64,22 @@ public final class Step {
   /** The lists that a line can carry, in the order in which they are written. */
   public enum Fact {
     BUILDS,
+    BECAUSE,
     ON,
+    AND,
     BY,
     OF,
+    PARTITIONS,
+    COPIES,
+    KEEPS,
+    LACKS,
     READS,
     PUSHES,
     PRUNES,
     PRUNES_DYNAMICALLY,
     BUCKETS,
+    RUNTIME_FILTER,
+    RUNS,
     HAZARDS;
 
     String label() {
@@ -72,6 +94,7 @@ public final class Step {
   private final String subject;
   private final Map<Fact, List<String>> facts = new EnumMap<>(Fact.class);
   private final List<Step> children = new ArrayList<>();
+  private final List<Finding> findings = new ArrayList<>();
   private final @Nullable Live live;
   private @Nullable SortedSet<String> tables;
 
@@ -86,6 +109,62 @@ public final class Step {
       facts.put(fact, List.copyOf(values));
     }
     return this;
+  }
+
+  /** Adds to a list, which stays sorted. */
+  Step also(Fact fact, Collection<String> values) {
+    return with(fact, Stream.concat(get(fact).stream(), values.stream()).sorted().toList());
+  }
+
+  Step withHazards(List<Finding> found) {
+    findings.addAll(found);
+    return found.isEmpty()
+        ? this
+        : with(
+            Fact.HAZARDS,
+            findings.stream().map(finding -> finding.hazard().name()).distinct().sorted().toList());
+  }
+
+  /** The hazards behind {@link Fact#HAZARDS}; none for a step that was read from a file. */
+  public List<Finding> findings() {
+    return Collections.unmodifiableList(findings);
+  }
+
+  void replaceChildren(Function<Step, Optional<Step>> replacement) {
+    List<Step> kept = new ArrayList<>();
+    children.forEach(child -> replacement.apply(child).ifPresent(kept::add));
+    children.clear();
+    children.addAll(kept);
+  }
+
+  static List<Step> sorted(List<Step> steps) {
+    return steps.stream()
+        .map(step -> Map.entry(step.text(), step))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  static String kindOf(JoinStrategy strategy) {
+    return JOINS.entrySet().stream()
+        .filter(entry -> entry.getValue() == strategy)
+        .findFirst()
+        .orElseThrow()
+        .getKey();
+  }
+
+  /** Its lines in a file. */
+  String text() {
+    StringBuilder text = new StringBuilder();
+    print(0, text);
+    return text.toString();
+  }
+
+  private void print(int depth, StringBuilder text) {
+    text.append("  ".repeat(depth))
+        .append(line(name -> Escapes.encode(name, SPECIAL)))
+        .append('\n');
+    children.forEach(child -> child.print(depth + 1, text));
   }
 
   Step add(List<Step> below) {
@@ -128,7 +207,12 @@ public final class Step {
   SortedSet<String> tables() {
     if (tables == null) {
       SortedSet<String> found =
-          new TreeSet<>(kind.equals(SCAN) || kind.equals(CACHE) ? List.of(subject) : get(Fact.OF));
+          new TreeSet<>(
+              kind.equals(SCAN)
+                  ? List.of(subject)
+                  : kind.equals(CACHE)
+                      ? List.of(subject.split("\\+", -1))
+                      : kind.equals(REUSED) ? get(Fact.OF) : List.of());
       children.stream()
           .filter(child -> !child.kind.equals(SUBQUERY))
           .forEach(child -> found.addAll(child.tables()));
@@ -138,7 +222,7 @@ public final class Step {
   }
 
   /** This step and all below it, parents first. */
-  List<Step> flatten() {
+  public List<Step> flatten() {
     List<Step> all = new ArrayList<>();
     collect(all);
     return all;
@@ -150,7 +234,7 @@ public final class Step {
   }
 
   /** The step as text, with every name passed through the function. */
-  String line(UnaryOperator<String> name) {
+  private String line(UnaryOperator<String> name) {
     StringBuilder line =
         new StringBuilder(kind)
             .append(subject.isEmpty() ? "" : " " + name.apply(subject).replace("%2C", ","));

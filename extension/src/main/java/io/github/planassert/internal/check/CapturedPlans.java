@@ -3,10 +3,12 @@ package io.github.planassert.internal.check;
 import static java.util.stream.Collectors.joining;
 
 import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.internal.spark.capture.Action;
 import io.github.planassert.internal.spark.capture.Capture;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Input;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Source;
@@ -14,6 +16,7 @@ import io.github.planassert.plan.Table;
 import io.github.planassert.plan.Write;
 import java.util.AbstractList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
@@ -30,12 +33,15 @@ public final class CapturedPlans extends AbstractList<Plan> {
   private static final String AS_LIST = "the plans to meet the condition";
 
   private final List<Action> actions;
+  private final List<Action> job;
   private final Plan.Phase phase;
 
   /** Work without a plan that could belong to this selection. */
   private final @Nullable BlindSpot hidden;
 
-  private CapturedPlans(List<Action> actions, Plan.Phase phase, @Nullable BlindSpot hidden) {
+  private CapturedPlans(
+      List<Action> job, List<Action> actions, Plan.Phase phase, @Nullable BlindSpot hidden) {
+    this.job = job;
     this.actions = actions;
     this.phase = phase;
     this.hidden = hidden;
@@ -60,7 +66,8 @@ public final class CapturedPlans extends AbstractList<Plan> {
               "Datasets are lazy, and DDL, schema inference and work in another test's session are left out",
               "an action or a write inside the block, or assertThatPlan for a Dataset"));
     }
-    return new CapturedPlans(capture.actions(), Plan.Phase.INITIAL, capture.hidden());
+    return new CapturedPlans(
+        capture.actions(), capture.actions(), Plan.Phase.INITIAL, capture.hidden());
   }
 
   @Override
@@ -86,6 +93,25 @@ public final class CapturedPlans extends AbstractList<Plan> {
           requireAll(expected);
           decision.apply(plans()).enforce();
         });
+  }
+
+  /** The hazards of the whole job, of which these plans may be only a part. */
+  public Hazards hazards() {
+    return new Hazards(job.stream().map(action -> action.plan(phase)).toList());
+  }
+
+  public Verdict hasNoHazards(List<Hazard> allowed) {
+    return check(
+        HazardChecks.expectation(allowed),
+        all -> HazardChecks.hasNone(all, hazards()::of, allowed));
+  }
+
+  /** Like {@link #check}, for a decision that takes the shuffles of RDDs into account itself. */
+  public Verdict checkWithRddShuffles(
+      String expected, BiFunction<List<Plan>, List<String>, Verdict> decision) {
+    return hidden == null || hidden.rddShuffles().isEmpty()
+        ? check(expected, all -> decision.apply(all, List.of()))
+        : decision.apply(plans(), hidden.rddShuffles());
   }
 
   public Verdict hasSize(int size) {
@@ -119,7 +145,7 @@ public final class CapturedPlans extends AbstractList<Plan> {
   }
 
   public CapturedPlans ended() {
-    return new CapturedPlans(actions, Plan.Phase.FINAL, hidden);
+    return new CapturedPlans(job, actions, Plan.Phase.FINAL, hidden);
   }
 
   public CapturedPlans reading(Object table) {
@@ -143,6 +169,13 @@ public final class CapturedPlans extends AbstractList<Plan> {
                 .apply(plan)
                 .anyMatch(target -> target.isCalled(table, plan.settings().caseSensitive())),
         null);
+  }
+
+  public CapturedPlans calledFrom(String classOrPackage) {
+    return select(
+        "that was started from " + classOrPackage,
+        plan -> plan.call().filter(call -> call.isFrom(classOrPackage)).isPresent(),
+        hidden);
   }
 
   public CapturedPlans withJoins() {
@@ -171,7 +204,7 @@ public final class CapturedPlans extends AbstractList<Plan> {
     if (kept.isEmpty()) {
       throw unmet("a plan " + description, "there is none");
     }
-    return new CapturedPlans(kept, phase, stillHidden);
+    return new CapturedPlans(job, kept, phase, stillHidden);
   }
 
   private void requireOneTable(String name, Function<Plan, Stream<Table>> tables) {
@@ -211,7 +244,8 @@ public final class CapturedPlans extends AbstractList<Plan> {
         + Words.count(plan.joins().size(), "join")
         + ", "
         + Words.count(plan.shuffles().size(), "shuffle")
-        + ")";
+        + ")"
+        + plan.call().map(call -> ", from " + call).orElse("");
   }
 
   @Override

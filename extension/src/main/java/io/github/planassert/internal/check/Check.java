@@ -79,7 +79,8 @@ public final class Check {
   public static Verdict onceCertain(List<Check> checks, Runnable decision) {
     return new Verdict(
         () -> {
-          checks.forEach(check -> check.counting().decide(() -> {}).enforce());
+          // The shuffles of RDDs have no plan, but a baseline can list them.
+          checks.forEach(check -> check.refuse(spot -> spot.rddShuffles().isEmpty()));
           decision.run();
         });
   }

@@ -1,15 +1,21 @@
 package io.github.planassert.internal.check;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
 import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.ReuseDiagnosis;
+import io.github.planassert.internal.diagnosis.ScanDiagnosis;
 import io.github.planassert.internal.diagnosis.SizeDoubts;
+import io.github.planassert.internal.spark.bridge.ByteSizes;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Shared;
+import io.github.planassert.plan.Size;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -52,6 +58,38 @@ public final class InputChecks {
       Check.of(plan, "to check every scan of " + table).decide(() -> {}).enforce();
     }
     return found;
+  }
+
+  public static Verdict readsAtMost(Plan plan, Scan scan, String size) {
+    long limit = ByteSizes.parse(size, "readsAtMost");
+    String expected = "the scan of " + scan.name() + " to read at most " + Size.format(limit);
+    Size data = requireNonNullElse(scan.data(), scan.size());
+    List<String> unused =
+        scan.layout().partitionColumns().stream()
+            .filter(column -> !scan.filters().prunedColumns().contains(column))
+            .toList();
+    return Check.of(plan, expected)
+        .onSelection()
+        .unless(FixtureSizes.inAmountReadBy(plan, scan))
+        .unless(SizeDoubts.inAmount(data, "what it reads", scan, amount -> amount.isAtMost(limit)))
+        .decide(
+            () -> {
+              if (!data.isAtMost(limit)) {
+                throw Unmet.of(
+                    plan,
+                    expected,
+                    "it reads " + data,
+                    List.of(scan),
+                    Explanation.ofEach(unused, column -> ScanDiagnosis.whyNotPruned(scan, column))
+                        .or(
+                            scan.layout().partitionColumns().isEmpty()
+                                ? Explanation.because(
+                                    scan.name() + " is not partitioned, so all of it is read")
+                                : Explanation.of(
+                                    "the partitions that the filter keeps are that large",
+                                    "a filter that keeps fewer partitions")));
+              }
+            });
   }
 
   public static Verdict hasScanCount(Plan plan, @Nullable Object argument, int count) {

@@ -1,13 +1,59 @@
 package io.github.planassert.internal.diagnosis;
 
 import io.github.planassert.plan.Hazard;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.Location;
 import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Size;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
  * One hazard at one place in a plan.
  *
  * @param subject what it concerns, such as a table or a hint
+ * @param location the line that causes it
+ * @param inFirstFormat whether a baseline of format 1 would record it
  */
 public record Finding(
-    Hazard hazard, String subject, Node node, Supplier<Explanation> explanation) {}
+    Hazard hazard,
+    String subject,
+    Node node,
+    Optional<Location> location,
+    boolean inFirstFormat,
+    Supplier<Explanation> explanation) {
+  /** One of the kinds that every baseline format records, on the line of its node. */
+  public Finding(Hazard hazard, String subject, Node node, Supplier<Explanation> explanation) {
+    this(hazard, subject, node, node.location(), true, explanation);
+  }
+
+  /** One of the kinds that format 2 added. */
+  public static Finding at(
+      Optional<Location> location,
+      Hazard hazard,
+      String subject,
+      Node node,
+      String why,
+      String remedy) {
+    return new Finding(hazard, subject, node, location, false, () -> Explanation.of(why, remedy));
+  }
+
+  /** The declared bytes that flow into its node. */
+  public double bytes() {
+    return Volumes.into(
+        hazard == Hazard.OVERSIZED_BROADCAST && node instanceof Join join
+            ? join.broadcastSide().orElseThrow().node()
+            : node);
+  }
+
+  /** Such as {@code SMALL_FILES (out) on 2.0 TiB at Job.java:9}. */
+  @Override
+  public String toString() {
+    return hazard
+        + " ("
+        + subject
+        + ")"
+        + (bytes() > 0 ? " on " + Size.format(bytes()) : "")
+        + location.map(place -> " at " + place).orElse("");
+  }
+}

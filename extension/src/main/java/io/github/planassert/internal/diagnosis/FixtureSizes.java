@@ -61,6 +61,17 @@ public final class FixtureSizes {
         : inFixtures(plan, join, List.of(built));
   }
 
+  /** For a check on how much a scan reads. */
+  public static Optional<Doubt> inAmountReadBy(Plan plan, Scan scan) {
+    return scan.data() != null || isActual(plan, scan)
+        ? Optional.empty()
+        : Optional.of(
+            new Doubt(
+                "only the fixture's size of " + scan.name() + " is known",
+                List.of(scan),
+                remedyFor(plan, scan).and(unusedDeclarations(plan))));
+  }
+
   public static Optional<Doubt> inAnyChoice(Plan plan) {
     return plan.joins().stream().flatMap(join -> inChoiceOf(plan, join).stream()).findFirst();
   }
@@ -199,7 +210,7 @@ public final class FixtureSizes {
     return asInProduction ? Stream.empty() : Stream.of(input);
   }
 
-  public static Explanation remedyFor(Plan plan, Input fixture) {
+  private static Explanation remedyFor(Plan plan, Input fixture) {
     if (!(fixture instanceof Scan scan)) {
       return Explanation.of(
           "the cache of "

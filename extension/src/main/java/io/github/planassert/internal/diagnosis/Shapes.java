@@ -43,7 +43,7 @@ public final class Shapes {
   }
 
   /** The operators that the node's rows flow into, nearest first. */
-  static Stream<Node> above(Plan plan, Node node) {
+  public static Stream<Node> above(Plan plan, Node node) {
     return Stream.iterate(
             plan.parentOf(node), Optional::isPresent, parent -> parent.flatMap(plan::parentOf))
         .map(Optional::orElseThrow)
@@ -120,7 +120,7 @@ public final class Shapes {
   }
 
   /** Whether a grouping lies below, so that Spark's estimate is only an upper bound. */
-  static boolean isGrouped(Node node) {
+  public static boolean isGrouped(Node node) {
     return is(node, Kind.AGGREGATE)
         || (node instanceof CacheRead cache
             ? !cache.filled() && isGrouped(cache.cachedPlan())

@@ -2,14 +2,17 @@ package io.github.planassert.internal.hazard;
 
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.ScanDiagnosis;
+import io.github.planassert.internal.diagnosis.Volumes;
 import io.github.planassert.plan.BlockedFilter;
 import io.github.planassert.plan.BlockedFilter.Cause;
+import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Hazard;
+import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
 import java.util.List;
 import java.util.Set;
 
-/** A filter that a cast, a UDF or a random term keeps from a scan. */
+/** A filter that a cast, a UDF, a random term, a lambda or a cache keeps from a scan. */
 final class BlockedFilters {
   private BlockedFilters() {}
 
@@ -21,13 +24,62 @@ final class BlockedFilters {
       boolean wouldReachScan =
           scan.filters().refusal() == null
               || scan.layout().partitionColumns().containsAll(filter.columns());
-      if (AVOIDABLE.contains(filter.cause()) && wouldReachScan && filter.columns().size() == 1) {
+      if (filter.cause() == Cause.LAMBDA
+          && scan.filters().refusal() == null
+          && Volumes.isLarge(scan)) {
+        findings.add(
+            new Finding(
+                Hazard.BLOCKED_FILTER,
+                scan.name(),
+                scan,
+                scan.location(),
+                false,
+                () -> ScanDiagnosis.whyBlocked(scan, filter)));
+      } else if (AVOIDABLE.contains(filter.cause())
+          && wouldReachScan
+          && filter.columns().size() == 1) {
         findings.add(
             new Finding(
                 Hazard.BLOCKED_FILTER,
                 scan.name() + "." + filter.columns().get(0),
                 scan,
                 () -> ScanDiagnosis.whyBlocked(scan, filter)));
+      }
+    }
+  }
+
+  /**
+   * Finds a filter that a cache keeps from its scan.
+   *
+   * @param job a cache that is also read without the filter has to hold those rows
+   */
+  static void find(CacheRead cache, List<Plan> job, List<Finding> findings) {
+    for (BlockedFilter filter :
+        cache.feeders().isEmpty() ? List.<BlockedFilter>of() : cache.blockedFilters()) {
+      boolean everyReadHasIt =
+          job.stream()
+              .flatMap(plan -> plan.nodes(CacheRead.class).stream())
+              .filter(other -> other.name().equals(cache.name()))
+              .allMatch(other -> other.blockedFilters().contains(filter));
+      if (filter.cause() == Cause.SOURCE && everyReadHasIt) {
+        cache.cachedPlan().inputs().stream()
+            .filter(
+                input ->
+                    input instanceof Scan scan
+                        && Volumes.isLarge(scan)
+                        && scan.filters().refusal() == null
+                        && scan.columns().all().containsAll(filter.columns()))
+            .findFirst()
+            .ifPresent(
+                scan ->
+                    findings.add(
+                        new Finding(
+                            Hazard.BLOCKED_FILTER,
+                            scan.name() + "." + filter.columns().get(0),
+                            cache,
+                            scan.location(),
+                            false,
+                            () -> ScanDiagnosis.keptByCache(filter, "of " + scan.name()))));
       }
     }
   }

@@ -1,24 +1,48 @@
 package io.github.planassert.internal.hazard;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.HintDiagnosis;
+import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Shuffle;
+import io.github.planassert.plan.Write;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.function.BiConsumer;
 
-/** Finds the hazards of a plan. */
+/** The hazards of a job's plans, and of the job as a whole. */
 public final class Hazards {
-  private Hazards() {}
+  private final Map<Plan, List<Finding>> byPlan = new HashMap<>();
 
+  /** Takes the plans in the order in which they ran. */
+  public Hazards(List<Plan> job) {
+    job.forEach(plan -> byPlan.put(plan, find(plan, job)));
+    BiConsumer<Plan, Finding> add =
+        (plan, finding) -> requireNonNull(byPlan.get(plan)).add(finding);
+    Recomputed.find(job, add);
+    ActionInLoop.find(job, add);
+    UnusedCache.find(job, add);
+  }
+
+  /** Those of one plan by itself. */
   public static List<Finding> in(Plan plan) {
+    return find(plan, List.of(plan));
+  }
+
+  /** Those that show in one of the job's plans. */
+  public List<Finding> of(Plan plan) {
+    return byPlan.getOrDefault(plan, List.of());
+  }
+
+  private static List<Finding> find(Plan plan, List<Plan> job) {
     List<Finding> findings = new ArrayList<>();
     for (Node node : plan.work()) {
       if (node instanceof Join join) {
@@ -28,23 +52,22 @@ public final class Hazards {
         BlockedFilters.find(scan, findings);
         LostBucketing.find(plan, scan, findings);
         UnknownSize.find(plan, scan, findings);
+        SingleTask.find(plan, scan, findings);
+        SchemaInference.find(scan, findings);
       } else if (node instanceof Operator operator) {
         SingleTask.find(operator, findings);
+        RowExplosion.find(plan, operator, findings);
+      } else if (node instanceof Shuffle shuffle) {
+        SingleTask.find(shuffle, findings);
+      } else if (node instanceof CacheRead cache) {
+        BlockedFilters.find(cache, job, findings);
+      } else if (node instanceof Write write) {
+        SmallFiles.find(plan, write, findings);
       }
     }
     findings.addAll(HintDiagnosis.ignored(plan));
+    CollectToDriver.find(plan, findings);
+    PlanExplosion.find(plan, findings);
     return findings;
-  }
-
-  /** The sorted names of the hazards at each node of the plan. */
-  public static Function<Node, List<String>> namesByNode(Plan plan) {
-    IdentityHashMap<Node, Set<String>> names = new IdentityHashMap<>();
-    in(plan)
-        .forEach(
-            finding ->
-                names
-                    .computeIfAbsent(finding.node(), unused -> new TreeSet<>())
-                    .add(finding.hazard().name()));
-    return node -> List.copyOf(names.getOrDefault(node, Set.of()));
   }
 }

@@ -3,16 +3,38 @@ package io.github.planassert.internal.hazard;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.Shapes;
+import io.github.planassert.internal.diagnosis.Volumes;
 import io.github.planassert.plan.Hazard;
+import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Operator.Kind;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Shuffle;
 import java.util.List;
+import java.util.Optional;
 
 /** Unbounded rows that pass through one task. */
 final class SingleTask {
   private SingleTask() {}
 
   static void find(Operator operator, List<Finding> findings) {
+    if (operator.kind() == Kind.AGGREGATE
+        && operator.keys().isEmpty()
+        && operator.traits().contains(Operator.Trait.KEEPS_ROWS)
+        && isFedByLargeTable(operator)) {
+      String tables = String.join(", ", operator.tables());
+      findings.add(
+          Finding.at(
+              operator.location(),
+              Hazard.SINGLE_TASK,
+              "collect_list of " + tables,
+              operator,
+              "a collect_list with no grouping key puts all rows of "
+                  + tables
+                  + " into one value in one task",
+              "a groupBy, or a limit before it"));
+    }
     boolean window =
         operator.kind() == Kind.WINDOW
             && operator.keys().stream().allMatch(key -> key.columns().isEmpty());
@@ -39,6 +61,53 @@ final class SingleTask {
                               + " since the last one runs in one task",
                           "removing the coalesce(1), or more partitions")));
     }
+  }
+
+  static void find(Shuffle shuffle, List<Finding> findings) {
+    if (shuffle.partitions() == 1 && Volumes.carriesLargeTable(shuffle)) {
+      String tables = String.join(", ", shuffle.tables());
+      findings.add(
+          Finding.at(
+              shuffle.location(),
+              Hazard.SINGLE_TASK,
+              "repartition(1) of " + tables,
+              shuffle,
+              "repartition(1) moves all rows of " + tables + " to one task",
+              "removing the repartition(1), or more partitions"));
+    }
+  }
+
+  static void find(Plan plan, Scan scan, List<Finding> findings) {
+    if (!scan.reading().inSingleTask() || !Volumes.isLarge(scan)) {
+      return;
+    }
+    Optional<Node> next =
+        Shapes.above(plan, scan).filter(node -> !Shapes.is(node, Kind.ROW_WISE)).findFirst();
+    if (scan.format().equals("jdbc")) {
+      findings.add(
+          Finding.at(
+              scan.location(),
+              Hazard.SINGLE_TASK,
+              scan.name(),
+              scan,
+              "all of " + scan.name() + " comes through one JDBC connection",
+              "the options partitionColumn, lowerBound, upperBound and numPartitions"));
+    } else if (next.filter(node -> node instanceof Shuffle || Shapes.is(node, Kind.LIMIT))
+        .isEmpty()) {
+      findings.add(
+          Finding.at(
+              scan.location(),
+              Hazard.SINGLE_TASK,
+              scan.name(),
+              scan,
+              scan.name()
+                  + " is one file that Spark cannot split, so one task does all the work on it",
+              "repartition(n) right after the read, or a format that can be split"));
+    }
+  }
+
+  private static boolean isFedByLargeTable(Operator aggregate) {
+    return aggregate.feeders().stream().anyMatch(Volumes::carriesLargeTable);
   }
 
   /** For {@code rank() <= n}, Spark sends only each partition's first rows to the single task. */

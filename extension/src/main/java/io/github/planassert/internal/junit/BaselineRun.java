@@ -2,9 +2,9 @@ package io.github.planassert.internal.junit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.baseline.BaselineName;
-import io.github.planassert.internal.baseline.Step;
 import io.github.planassert.internal.report.Entry;
 import io.github.planassert.internal.report.Entry.Status;
 import io.github.planassert.internal.report.ReportFiles;
@@ -17,15 +17,20 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntFunction;
 import org.opentest4j.MultipleFailuresError;
 
 /** The baselines that one execution of the JUnit launcher checks, and their report. */
 final class BaselineRun {
   private static final Map<RunSettings, BaselineRun> OPEN = new ConcurrentHashMap<>();
 
+  private static final AtomicBoolean TOLD_OF_OLD_FORMAT = new AtomicBoolean();
+
   private record Claim(String testId, String path, String text) {}
 
   private final RunSettings settings;
+  private final Map<Path, Renames> renames = new ConcurrentHashMap<>();
   private final Map<String, Claim> claims = new ConcurrentHashMap<>();
   private final Map<String, Entry> entries = new ConcurrentHashMap<>();
 
@@ -79,17 +84,54 @@ final class BaselineRun {
     return start.isEmpty() ? path : start + "/" + path;
   }
 
-  /** How a baseline differs from another version of it, which may be missing or unreadable. */
-  Entry since(Path earlier, String path, List<Step> now) {
+  /** Says once in a JVM that there are baselines to upgrade. */
+  void noteOldFormat() {
+    if (!TOLD_OF_OLD_FORMAT.getAndSet(true)) {
+      System.err.println(
+          "planassert: some baselines have format 1, and are compared only on what that records. Upgrade them with: "
+              + settings.acceptCommand(null));
+    }
+  }
+
+  /**
+   * How a baseline differs from its version in a folder, or from the one that its test left there
+   * under an earlier name.
+   *
+   * @param now the baseline in the format of that version
+   */
+  Entry since(Path folder, BaselineName name, IntFunction<Baseline> now) {
+    String path = name.path();
+    Path earlier = TextFiles.in(folder, path);
+    if (Files.exists(earlier)) {
+      return since(earlier, path, now);
+    }
+    return renames
+        .computeIfAbsent(folder, Renames::new)
+        .predecessorOf(name, now)
+        .map(
+            old -> {
+              Entry entry = since(TextFiles.in(folder, old), path, now);
+              return entry.as(
+                  Status.ACCEPTED,
+                  "It is compared with "
+                      + shown(old)
+                      + ", whose test is gone"
+                      + (entry.changes().isEmpty() ? ", and is the same." : "."));
+            })
+        .orElseGet(() -> Entry.plain(title(path), shown(path), Status.ADDED, ""));
+  }
+
+  private Entry since(Path earlier, String path, IntFunction<Baseline> now) {
     try {
-      return Files.exists(earlier)
-          ? Entry.compared(
+      Baseline before = BaselineFormat.parse(TextFiles.read(earlier));
+      Baseline after = now.apply(before.format());
+      return after.format() == before.format()
+          ? Entry.compared(title(path), shown(path), Status.ACCEPTED, before, after)
+          : Entry.plain(
               title(path),
               shown(path),
               Status.ACCEPTED,
-              BaselineFormat.parse(TextFiles.read(earlier)),
-              now)
-          : Entry.plain(title(path), shown(path), Status.ADDED, "");
+              "It has another format now. Its test did not run here, so the two are not compared.");
     } catch (BaselineFormat.Unreadable | IllegalArgumentException e) {
       return Entry.plain(
           title(path),
@@ -129,9 +171,12 @@ final class BaselineRun {
         (path, file) -> {
           try {
             if (!entries.containsKey(path)) {
+              Baseline now = BaselineFormat.parse(TextFiles.read(file));
+              Path earlier = TextFiles.in(base, path);
               changed.add(
-                  since(
-                      TextFiles.in(base, path), path, BaselineFormat.parse(TextFiles.read(file))));
+                  Files.exists(earlier)
+                      ? since(earlier, path, format -> now)
+                      : Entry.plain(title(path), shown(path), Status.ADDED, ""));
             }
           } catch (BaselineFormat.Unreadable | IllegalArgumentException e) {
             changed.add(

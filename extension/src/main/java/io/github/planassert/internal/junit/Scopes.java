@@ -59,15 +59,26 @@ final class Scopes {
           if (parent.getElement().isEmpty() && !isWatched(context)) {
             SharedContext.stopIfUnused();
           }
-          UnmatchedSizes.refuse(context, scope);
         });
   }
-  /** Empty after a failure, which may have been the scope's own. */
 
-  static Optional<Scope> ifOpen(ExtensionContext context) {
-    return context.getExecutionException().isPresent()
-        ? Optional.empty()
-        : Optional.of(of(context));
+  /**
+   * The context of a test's method, which for a parameterized or dynamic test lies above its own.
+   */
+  static ExtensionContext methodOf(ExtensionContext context) {
+    ExtensionContext parent = context.getParent().orElseThrow();
+    return context.getElement().isEmpty() || parent.getTestMethod().isPresent()
+        ? methodOf(parent)
+        : context;
+  }
+
+  /** Read once for all the runs of a method. */
+  static Scope.Setup declaredOn(ExtensionContext context) {
+    return stored(
+        context,
+        "declared",
+        () -> Declarations.on(context.getElement().orElseThrow(), context.getRequiredTestClass()),
+        declared -> UnmatchedSizes.refuse(context, declared));
   }
 
   /** Opens the scope of a class that is about to run. */
@@ -119,7 +130,7 @@ final class Scopes {
     Startup.prepare();
     AnnotatedElement element = context.getElement().orElseThrow();
     boolean invocation = parent.getElement().equals(context.getElement());
-    Supplier<Scope.Setup> declared = () -> Declarations.on(element, context.getRequiredTestClass());
+    Supplier<Scope.Setup> declared = () -> declaredOn(invocation ? parent : context);
     Scope early =
         element instanceof Method
             ? earlyInstances(context)
@@ -170,8 +181,7 @@ final class Scopes {
 
   // Store.computeIfAbsent is in JUnit 6 only. A store also sees its parents' keys, hence the id.
   @SuppressWarnings({"unchecked", "deprecation"})
-  private static <T> T stored(
-      ExtensionContext context, String key, Supplier<T> create, Consumer<T> close) {
+  static <T> T stored(ExtensionContext context, String key, Supplier<T> create, Consumer<T> close) {
     return ((Stored<T>)
             context
                 .getStore(NAMESPACE)

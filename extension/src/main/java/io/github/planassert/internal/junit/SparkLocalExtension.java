@@ -51,7 +51,9 @@ public final class SparkLocalExtension
 
   @Override
   public void afterEach(ExtensionContext context) {
-    Scopes.ifOpen(context).ifPresent(scope -> UnmatchedSizes.refuse(context, scope));
+    if (context.getExecutionException().isEmpty() && Scopes.methodOf(context) == context) {
+      UnmatchedSizes.refuse(context, Scopes.declaredOn(context));
+    }
   }
 
   @Override

@@ -20,20 +20,15 @@ final class UnmatchedSizes {
 
   /** Takes note of a test. One that failed, or had a check fail, says nothing about the sizes. */
   static void noteRun(ExtensionContext context, boolean smooth) {
-    ExtensionContext method = context;
-    while (method.getElement().isEmpty()
-        || method.getParent().orElseThrow().getTestMethod().isPresent()) {
-      method = method.getParent().orElseThrow();
-    }
-    METHODS.merge(method.getUniqueId(), smooth, Boolean::logicalAnd);
+    METHODS.merge(Scopes.methodOf(context).getUniqueId(), smooth, Boolean::logicalAnd);
   }
 
   /** Called as the method ends: for a parameterized one, after its last run. */
-  static void refuse(ExtensionContext method, Scope scope) {
+  static void refuse(ExtensionContext method, Scope.Setup declared) {
     List<String> names =
         Objects.equals(METHODS.remove(method.getUniqueId()), true)
                 && method.getExecutionException().isEmpty()
-            ? scope.unmatchedSizes()
+            ? declared.sizes().unmatched()
             : List.of();
     if (!names.isEmpty()) {
       throw new AssertionError(

@@ -1,7 +1,6 @@
 package io.github.planassert.internal.report;
 
 import io.github.planassert.internal.baseline.Change;
-import io.github.planassert.internal.baseline.Step;
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
 import io.github.planassert.internal.diagnosis.BucketDiagnosis;
 import io.github.planassert.internal.diagnosis.Explanation;
@@ -9,7 +8,6 @@ import io.github.planassert.internal.diagnosis.JoinDiagnosis;
 import io.github.planassert.internal.diagnosis.ReuseDiagnosis;
 import io.github.planassert.internal.diagnosis.ScanDiagnosis;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
-import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
@@ -17,7 +15,6 @@ import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Shuffle;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Finds the Why of each regression in the live plan. */
 final class ChangeReasons {
@@ -29,29 +26,36 @@ final class ChangeReasons {
   static List<Entry.Item> explain(List<Change> changes) {
     List<Entry.Item> items = new ArrayList<>();
     for (Change change : changes) {
-      Optional<Step.Live> live =
-          Optional.ofNullable(change.step())
-              .flatMap(Step::live)
-              .filter(
-                  unused ->
-                      change.verdict() == Change.Verdict.REGRESSION
-                          && items.size() < MOST_EXPLAINED);
+      boolean explained =
+          change.verdict() == Change.Verdict.REGRESSION && items.size() < MOST_EXPLAINED;
+      Explanation why =
+          change
+              .live()
+              .filter(unused -> explained)
+              .map(live -> why(change, live.plan(), live.node()))
+              .orElse(Explanation.NONE);
       items.add(
           new Entry.Item(
               change.verdict(),
               change.text(),
-              live.map(found -> String.join("; ", why(change, found.plan(), found.node()).why()))
-                  .orElse("")));
+              String.join("; ", why.why()),
+              change.topic() == Change.Topic.HAZARD ? String.join("; ", why.tries()) : "",
+              change.location().orElse(null),
+              (long) change.bytes(),
+              change.consequences().stream().map(Change::text).distinct().toList()));
     }
     return items;
   }
 
   private static Explanation why(Change change, Plan plan, Node node) {
     return switch (change.topic()) {
-      case JOIN -> new JoinDiagnosis(plan, (Join) node).whyChosen();
+      case JOIN, JOIN_COUNT -> new JoinDiagnosis(plan, (Join) node).whyChosen();
       case SHUFFLE -> ShuffleDiagnosis.why(plan, List.of((Shuffle) node));
       case PUSHDOWN -> ScanDiagnosis.whyNotPushed((Scan) node, change.detail());
-      case PRUNING -> ScanDiagnosis.whyNotPruned((Scan) node, change.detail());
+      case PRUNING ->
+          ((Scan) node).layout().partitionColumns().contains(change.detail())
+              ? ScanDiagnosis.whyNotPruned((Scan) node, change.detail())
+              : Explanation.NONE;
       case DYNAMIC_PRUNING ->
           ScanDiagnosis.whyNotPrunedDynamically(plan, (Scan) node, change.detail());
       case BUCKETS -> BucketDiagnosis.whyBucketsUnused(plan, (Scan) node);
@@ -59,14 +63,8 @@ final class ChangeReasons {
       case REUSE -> ReuseDiagnosis.whyNoReuse(plan);
       case CACHE -> AbsenceDiagnosis.whyNoCache(plan);
       case HAZARD ->
-          Explanation.ofEach(
-              Hazards.in(plan).stream()
-                  .filter(
-                      finding ->
-                          finding.node() == node && finding.hazard().name().equals(change.detail()))
-                  .toList(),
-              finding -> finding.explanation().get());
-      case OTHER -> Explanation.NONE;
+          change.finding().map(finding -> finding.explanation().get()).orElse(Explanation.NONE);
+      case SCAN, RUNTIME_FILTER, QUERY, OPERATOR, OTHER -> Explanation.NONE;
     };
   }
 }

@@ -1,16 +1,19 @@
 package io.github.planassert.internal.report;
 
-import io.github.planassert.internal.baseline.BaselineFormat;
+import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.Change;
 import io.github.planassert.internal.baseline.Comparison;
-import io.github.planassert.internal.baseline.Step;
+import io.github.planassert.internal.baseline.Diffs;
+import io.github.planassert.plan.Location;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One baseline in the report.
  *
  * @param file its path, relative to the module where it lies inside it
- * @param problem why an {@link Status#INVALID} baseline cannot be read; otherwise empty
+ * @param problem why an {@link Status#INVALID} baseline cannot be read, or another remark on the
+ *     file
  * @param picture the Mermaid source of the plan, or empty
  */
 public record Entry(
@@ -40,8 +43,27 @@ public record Entry(
     }
   }
 
-  /** One change, with its reason if that is known. */
-  public record Item(Change.Verdict verdict, String text, String why) {}
+  /**
+   * One change.
+   *
+   * @param why its reason, or empty
+   * @param remedy for a hazard, its Try; otherwise empty
+   * @param bytes how much declared data it concerns
+   * @param consequences the other changes that it explains
+   */
+  public record Item(
+      Change.Verdict verdict,
+      String text,
+      String why,
+      String remedy,
+      @Nullable Location location,
+      long bytes,
+      List<String> consequences) {
+    /** The text, with its line. */
+    public String located() {
+      return text + (location == null ? "" : ", at " + location);
+    }
+  }
 
   public static Entry plain(String test, String file, Status status, String problem) {
     return new Entry(test, file, status, List.of(), problem, "", "");
@@ -49,7 +71,7 @@ public record Entry(
 
   /** The entry for two versions of a baseline; {@link Status#UNCHANGED} if they are the same. */
   public static Entry compared(
-      String test, String file, Status status, List<Step> before, List<Step> after) {
+      String test, String file, Status status, Baseline before, Baseline after) {
     List<Change> changes = Comparison.of(before, after);
     if (changes.isEmpty()) {
       return plain(test, file, Status.UNCHANGED, "");
@@ -60,8 +82,17 @@ public record Entry(
         status,
         ChangeReasons.explain(changes),
         "",
-        Comparison.diff(BaselineFormat.print(before), BaselineFormat.print(after)),
-        Mermaid.draw(after, changes));
+        Diffs.of(before.text(), after.text()),
+        Mermaid.draw(after.queries(), changes));
+  }
+
+  /** The same changes, under another status and with a remark. */
+  public Entry as(Status other, String remark) {
+    return new Entry(test, file, other, changes, remark, diff, picture);
+  }
+
+  long mostBytes() {
+    return changes.stream().mapToLong(Item::bytes).max().orElse(0);
   }
 
   long count(Change.Verdict verdict) {

@@ -3,8 +3,15 @@ package io.github.planassert.internal.report;
 import io.github.planassert.internal.baseline.Change.Verdict;
 import io.github.planassert.internal.report.Entry.Status;
 import io.github.planassert.internal.text.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 
 /** Writes the report for a reviewer, small enough for a pull-request comment. */
@@ -19,11 +26,54 @@ final class Markdown {
   private Markdown() {}
 
   static String of(Report report) {
-    List<Entry> notable =
+    List<Entry> changed =
         report.baselines().stream().filter(entry -> entry.status() != Status.UNCHANGED).toList();
-    StringBuilder text = new StringBuilder(headline(report, notable));
+    // The same change in many tests stands once, under the first of them.
+    Map<List<Object>, Set<Entry>> testsByChange = new HashMap<>();
+    changed.forEach(
+        entry ->
+            entry
+                .changes()
+                .forEach(
+                    change ->
+                        testsByChange
+                            .computeIfAbsent(
+                                identityOf(change),
+                                unused -> Collections.newSetFromMap(new IdentityHashMap<>()))
+                            .add(entry)));
+    Set<List<Object>> told = new HashSet<>();
+    List<Entry> notable = new ArrayList<>();
+    for (Entry entry : changed) {
+      List<Entry.Item> fresh =
+          entry.changes().stream().filter(change -> !told.contains(identityOf(change))).toList();
+      fresh.forEach(change -> told.add(identityOf(change)));
+      if (entry.changes().isEmpty() || !fresh.isEmpty()) {
+        notable.add(
+            new Entry(
+                entry.test(),
+                entry.file(),
+                entry.status(),
+                fresh,
+                entry.problem(),
+                entry.diff(),
+                entry.picture()));
+      }
+    }
+    StringBuilder text =
+        new StringBuilder(
+            headline(
+                report,
+                changed,
+                notable.stream().mapToLong(entry -> entry.count(Verdict.REGRESSION)).sum()));
     // Every summary gets its room before any picture does.
-    List<String> summaries = notable.stream().map(Markdown::summary).toList();
+    List<String> summaries =
+        notable.stream()
+            .map(
+                entry ->
+                    summary(
+                        entry,
+                        change -> testsByChange.getOrDefault(identityOf(change), Set.of()).size()))
+            .toList();
     int room = BUDGET;
     int shown = 0;
     while (shown < summaries.size() && summaries.get(shown).length() <= room) {
@@ -47,15 +97,17 @@ final class Markdown {
     return text.append(obsolete(report.obsolete())).toString();
   }
 
-  private static String headline(Report report, List<Entry> notable) {
-    Function<Verdict, Long> total =
-        verdict -> notable.stream().mapToLong(entry -> entry.count(verdict)).sum();
+  private static List<Object> identityOf(Entry.Item change) {
+    return List.of(change.verdict(), change.located());
+  }
+
+  private static String headline(Report report, List<Entry> notable, long regressions) {
     long failed = notable.stream().filter(entry -> entry.status().failed()).count();
     String verdict =
         notable.isEmpty()
             ? "no changes"
-            : total.apply(Verdict.REGRESSION) > 0
-                ? Words.count(total.apply(Verdict.REGRESSION), "regression")
+            : regressions > 0
+                ? Words.count(regressions, "regression")
                 : failed > 0 ? Words.count(failed, "baseline") + " to accept" : "no regressions";
     return "## Spark plans: "
         + verdict
@@ -74,7 +126,7 @@ final class Markdown {
                 + fenced("sh", report.acceptCommand()));
   }
 
-  private static String summary(Entry entry) {
+  private static String summary(Entry entry, ToIntFunction<Entry.Item> tests) {
     StringBuilder text =
         new StringBuilder(
             "\n### "
@@ -102,8 +154,18 @@ final class Markdown {
               text.append("- ")
                   .append(label)
                   .append(": ")
-                  .append(escape(change.text(), 300))
+                  .append(escape(change.located(), 300))
+                  .append(
+                      tests.applyAsInt(change) > 1
+                          ? " (in " + tests.applyAsInt(change) + " tests)"
+                          : "")
                   .append(change.why().isEmpty() ? "" : "\n  - Why: " + escape(change.why(), 500))
+                  .append(
+                      change.remedy().isEmpty() ? "" : "\n  - Try: " + escape(change.remedy(), 300))
+                  .append(
+                      change.consequences().isEmpty()
+                          ? ""
+                          : "\n  - With it: " + escape(Words.list(change.consequences(), 4), 500))
                   .append('\n');
             });
     if (entry.changes().size() > MOST_CHANGES) {

@@ -9,6 +9,7 @@ import io.github.planassert.internal.text.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Draws a changed plan as a Mermaid flowchart, with the changes marked. */
 final class Mermaid {
@@ -22,6 +23,12 @@ final class Mermaid {
   static String draw(List<Step> queries, List<Change> changes) {
     Map<Step, Change.Verdict> worst = new HashMap<>();
     changes.stream()
+        .flatMap(
+            change ->
+                Stream.concat(
+                    Stream.of(change),
+                    change.consequences().stream()
+                        .filter(effect -> effect.verdict() == change.verdict())))
         .filter(change -> change.step() != null)
         .forEach(change -> worst.putIfAbsent(change.step(), change.verdict()));
     List<Outline> outlines = queries.stream().map(query -> outline(query, worst)).toList();

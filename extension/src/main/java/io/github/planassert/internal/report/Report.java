@@ -22,6 +22,7 @@ public record Report(
             .sorted(
                 comparing((Entry entry) -> entry.count(Verdict.REGRESSION) == 0)
                     .thenComparing(Entry::status)
+                    .thenComparing(comparing(Entry::mostBytes).reversed())
                     .thenComparing(Entry::file))
             .toList(),
         obsolete);

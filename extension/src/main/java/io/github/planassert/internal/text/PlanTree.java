@@ -4,15 +4,19 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.planassert.plan.Input;
 import io.github.planassert.plan.Join;
+import io.github.planassert.plan.Location;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Write;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Draws the part of a plan that a failure is about. */
 public final class PlanTree {
@@ -58,8 +62,7 @@ public final class PlanTree {
   private static void addRows(Outline line, String first, String rest, List<String[]> rows) {
     rows.add(
         new String[] {
-          first + Words.oneLine(line.label(), LONGEST_LABEL),
-          (line.aside() + (line.marked() ? "  <-- here" : "")).strip()
+          first + line.label(), (line.aside() + (line.marked() ? "  <-- here" : "")).strip()
         });
     for (int i = 0; i < line.children().size(); i++) {
       boolean last = i == line.children().size() - 1;
@@ -76,7 +79,8 @@ public final class PlanTree {
     if (plan.isReused(node) && !aboveMarks.contains(node)) {
       return List.of(
           new Outline(
-              node.describe() + " (reused) of " + Words.list(node.tables()),
+              Words.oneLine(
+                  node.describe() + " (reused) of " + Words.list(node.tables()), LONGEST_LABEL),
               "",
               marked,
               List.of()));
@@ -92,10 +96,31 @@ public final class PlanTree {
             : node.describe();
     return List.of(
         new Outline(
-            plan.isReused(node) ? label + " (reused)" : label,
+            Words.oneLine(plan.isReused(node) ? label + " (reused)" : label, LONGEST_LABEL)
+                + placeOf(node),
             node instanceof Input input ? input.size().toString() : "",
             marked,
             children));
+  }
+
+  /** Left out where the operator above has the same line. */
+  private String placeOf(Node node) {
+    Optional<Location> location =
+        node instanceof Write && node == plan.root()
+            ? plan.location()
+            : node.location().filter(place -> !place.equals(placeAbove(node)));
+    return location.map(place -> " at " + place).orElse("");
+  }
+
+  private @Nullable Location placeAbove(Node node) {
+    return plan.parentOf(node)
+        .map(
+            parent ->
+                parent
+                    .location()
+                    .filter(unused -> !isPlumbing(parent))
+                    .orElseGet(() -> placeAbove(parent)))
+        .orElse(null);
   }
 
   private boolean isPlumbing(Node node) {

@@ -20,9 +20,8 @@ class BaselineFormatTest {
     String stored =
         new String(getClass().getResourceAsStream("/formats/1.plan").readAllBytes(), UTF_8);
 
-    List<Step> queries = BaselineFormat.parse(stored);
-
-    assertThat(BaselineFormat.print(queries)).isEqualTo(stored);
+    List<Step> queries = BaselineFormat.parse(stored).queries();
+    assertThat(BaselineFormat.parse(stored).text()).isEqualTo(stored);
     assertThat(queries.get(0).tables()).containsExactly("countries", "orders");
     assertThat(queries.get(0).flatten())
         .anySatisfy(
@@ -43,7 +42,9 @@ class BaselineFormatTest {
 
       Step read =
           BaselineFormat.parse(
-                  BaselineFormat.print(List.of(new Step(Step.QUERY, "", null).add(List.of(scan)))))
+                  new Baseline(2, List.of(new Step(Step.QUERY, "", null).add(List.of(scan))))
+                      .text())
+              .queries()
               .get(0)
               .children()
               .get(0);
@@ -55,8 +56,7 @@ class BaselineFormatTest {
 
   @Test
   void blankLinesAndTrailingSpacesDoNotCount() {
-    assertThat(BaselineFormat.print(BaselineFormat.parse("\n" + SMALL.replace("\n", "  \n\n"))))
-        .isEqualTo(SMALL);
+    assertThat(BaselineFormat.parse("\n" + SMALL.replace("\n", "  \n\n")).text()).isEqualTo(SMALL);
   }
 
   @Test
@@ -66,8 +66,8 @@ class BaselineFormatTest {
             "line 1 should be",
             SMALL.replace("Query", "<<<<<<< HEAD\nQuery"),
             "line 2 holds a merge conflict marker",
-            SMALL.replace("baseline 1", "baseline 2"),
-            "newer format 2",
+            SMALL.replace("baseline 1", "baseline 3"),
+            "newer format 3",
             SMALL.replace("Shuffle", "Shufle"),
             "line 3 is no operator",
             SMALL.replace("  Shuffle", "      Shuffle"),

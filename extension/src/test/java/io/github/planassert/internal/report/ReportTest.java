@@ -1,5 +1,6 @@
 package io.github.planassert.internal.report;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -71,7 +72,17 @@ class ReportTest {
         .endsWith("Fork0");
     assertThat(folder.resolve("report.md"))
         .content()
-        .contains("8 regressions", "9 baselines: 8 failed");
+        .contains("1 regression", "new scan of u (in 8 tests)", "9 baselines: 8 failed");
+  }
+
+  @Test
+  void aLongLinesDiffShowsThePartThatDiffers() {
+    String wide =
+        "t reads [" + IntStream.range(100, 900).mapToObj(i -> "c" + i).collect(joining(", ")) + "]";
+
+    assertThat(changed("Wide", wide.replace("c555, ", ""), wide).diff())
+        .contains("c554, c555, c556", "c554, c556")
+        .hasSizeLessThan(600);
   }
 
   private JsonNode baselines() throws IOException {

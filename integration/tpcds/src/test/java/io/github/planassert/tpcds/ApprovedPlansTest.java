@@ -13,8 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.github.planassert.PlanAssert;
-import io.github.planassert.internal.baseline.BaselineFormat;
-import io.github.planassert.internal.baseline.CanonicalForm;
+import io.github.planassert.internal.baseline.Subject;
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.plan.Hazard;
@@ -77,8 +76,9 @@ class ApprovedPlansTest {
                             .as(() -> failureOf(plan::hasNoHazards))
                             .isEqualTo(HAZARDS.getOrDefault(query.getKey(), Set.of()));
                         baselines.add(
-                            BaselineFormat.print(
-                                CanonicalForm.of(List.of(planOf(dataset)), Hazards::namesByNode)));
+                            new Subject(List.of(planOf(dataset)), Hazards::in, List.of())
+                                .baseline()
+                                .text());
                       }
                       assertThat(baselines.get(1))
                           .as("the baseline with adaptive execution on")

@@ -63,6 +63,15 @@ class BaselineQualityTest {
                 assertThat(elsewhere.resolve("plans").resolve(name)).hasSameBinaryContentAs(file));
   }
 
+  /** The released jar wrote these. */
+  @Test
+  void thoseOfFormat1StillPass() {
+    Map<String, String> parameters = parameters("check");
+    parameters.put("planassert.baselineDir", "src/test/resources/format-1");
+
+    Runs.of(parameters, Queries.class).assertAllPassed(103);
+  }
+
   /** Which plans a setting changes is read from Spark's approved text, not from the model. */
   @ParameterizedTest
   @CsvSource(
@@ -102,7 +111,7 @@ class BaselineQualityTest {
                         change ->
                             change.get("verdict").asText().equals("REGRESSION")
                                 && Pattern.compile(label)
-                                    .matcher(change.get("text").asText())
+                                    .matcher(change.get("text") + " " + change.get("consequences"))
                                     .find()));
     assertThat(failures.values())
         .allSatisfy(failure -> assertThat(failure.getMessage().lines().count()).isLessThan(100));

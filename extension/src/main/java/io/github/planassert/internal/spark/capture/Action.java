@@ -7,7 +7,9 @@ import io.github.planassert.internal.spark.formats.DeltaLake;
 import io.github.planassert.internal.spark.read.Caches;
 import io.github.planassert.internal.spark.read.PlanReader;
 import io.github.planassert.internal.spark.read.Surroundings;
+import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Column;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Table;
@@ -22,12 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One thing that the user's code asked for: a query, a write or a micro-batch. */
 public final class Action {
+  /** An action's place in its job. */
+  private record Setting(
+      Surroundings.@Nullable Job job, List<Object> cachesFilled, List<SparkObject> idleCaches) {}
 
   private final Execution execution;
   private final List<SparkObject> queries;
   private final @Nullable Table target;
   private final List<SparkObject> producers;
-  private final List<Object> cachesFilled;
+  private final Setting setting;
   private final Map<Plan.Phase, Plan> plans = new EnumMap<>(Plan.Phase.class);
 
   /**
@@ -42,7 +47,7 @@ public final class Action {
       List<SparkObject> queries,
       @Nullable Table target,
       List<SparkObject> producers) {
-    this(execution, queries, target, producers, List.of());
+    this(execution, queries, target, producers, new Setting(null, List.of(), List.of()));
   }
 
   private Action(
@@ -50,8 +55,8 @@ public final class Action {
       List<SparkObject> queries,
       @Nullable Table target,
       List<SparkObject> producers,
-      List<Object> cachesFilled) {
-    this.cachesFilled = cachesFilled;
+      Setting setting) {
+    this.setting = setting;
     this.execution = execution;
     this.queries = queries;
     this.target = target;
@@ -67,20 +72,44 @@ public final class Action {
                     execution.settings(),
                     new Surroundings(
                         producers,
-                        cachesFilled,
+                        setting.cachesFilled(),
                         blindSpots(),
-                        DeltaLake.conditionsOnTarget(execution.query().get("analyzed"))))
+                        DeltaLake.conditionsOnTarget(execution.query().get("analyzed")),
+                        setting.job(),
+                        Calls.of(
+                            execution,
+                            target != null,
+                            setting.idleCaches().stream().map(this::planOf).toList())))
                 .read(queries, phase, this::combine));
   }
 
   /** This action, with the work of the caches that it is the first to read. */
-  Action filling(Caches caches) {
+  Action in(Surroundings.Job job) {
     return new Action(
         execution,
         queries,
         target,
         producers,
-        queries.stream().flatMap(query -> caches.filledBy(query).stream()).toList());
+        new Setting(
+            job,
+            queries.stream().flatMap(query -> job.caches().filledBy(query).stream()).toList(),
+            List.of()));
+  }
+
+  /** This action as the last of its job, which answers for the caches that none has read. */
+  Action last(Caches caches) {
+    return new Action(
+        execution,
+        queries,
+        target,
+        producers,
+        new Setting(setting.job(), setting.cachesFilled(), caches.idleIn(execution.session())));
+  }
+
+  private Plan planOf(SparkObject cached) {
+    SparkObject query = Sessions.plan(execution.session(), SizeRules.withoutDeclarations(cached));
+    return new PlanReader(execution.session(), execution.settings(), Surroundings.of(query))
+        .read(query, Plan.Phase.INITIAL);
   }
 
   /** The actions within an execution, which Spark may have split into many or wrapped in others. */
@@ -166,11 +195,20 @@ public final class Action {
         roots.set(i, OptimizedWrites.over(roots.get(i), i));
       }
     }
-    if (target == null
-        || (roots.size() == 1
-            && roots.get(0) instanceof Write write
-            && write.target().fullName().equals(target.fullName()))) {
+    if (target == null) {
       return roots.get(0);
+    }
+    List<Column> partitions =
+        queries.size() != 1 || DeltaLake.changesRows(execution.query().get("analyzed"))
+            ? List.of()
+            : PartitionedWrites.of(
+                execution.session(),
+                queries.get(0).get("analyzed"),
+                Optional.of(target).filter(unused -> isDeltaWrite(queries.get(0))));
+    if (roots.size() == 1
+        && roots.get(0) instanceof Write write
+        && write.target().fullName().equals(target.fullName())) {
+      return new Write(write.operator(), write.target(), partitions, write.children());
     }
     // A nested write knows the table only by its folder, or by a staged name.
     List<Node> work =
@@ -182,6 +220,6 @@ public final class Action {
         roots.size() == 1 && roots.get(0) instanceof Write write && target.paths().isEmpty()
             ? new Table(target.name(), target.identifier(), write.target().paths())
             : target;
-    return new Write(execution.query().get("analyzed").type(), located, work);
+    return new Write(execution.query().get("analyzed").type(), located, partitions, work);
   }
 }

@@ -4,7 +4,9 @@ import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.bridge.Undeclared;
+import io.github.planassert.internal.spark.places.UserFrames;
 import io.github.planassert.internal.spark.read.Caches;
+import io.github.planassert.internal.spark.read.Surroundings;
 import io.github.planassert.internal.spark.session.EndedSessions;
 import io.github.planassert.internal.spark.session.RightSession;
 import io.github.planassert.internal.spark.sizes.WrittenSizes;
@@ -47,7 +49,8 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
             .get("metricRegistry")
             .get("counter", "queue." + QUEUE + ".numDroppedEvents");
     long droppedBefore = dropped.number("getCount");
-    Caches caches = new Caches(session);
+    Surroundings.Job job = Surroundings.Job.starting(new Caches(List.of(session)));
+    UserFrames.keepWholeCallSites();
     long firstRddId = SparkObject.of(context).field("nextRddId").orElseThrow().number("get");
     OtherTests otherTests = new OtherTests();
     Recorder recorder = new Recorder();
@@ -62,7 +65,7 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
       return summarize(
           recorder,
           lost != null ? lost : findStranger(recorder, otherTests),
-          caches,
+          job,
           firstRddId,
           admit);
     } finally {
@@ -123,7 +126,7 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
   private static Capture summarize(
       Recorder recorder,
       @Nullable BlindSpot lost,
-      Caches caches,
+      Surroundings.Job job,
       long firstRddId,
       Consumer<SparkObject> admit) {
     List<Execution> executions = recorder.executions();
@@ -137,10 +140,12 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
                             && execution.wasPlanned()
                             && !Housekeeping.includes(execution));
     BlindSpot hidden =
-        asRdd
+        asRdd || !recorder.rddShuffles().isEmpty()
             ? new BlindSpot(
                 "the block ran a shuffle or broadcast through the RDD API, for which Spark reports no plan",
-                "assertThatPlan on that Dataset, and writingTo(table) for the block's writes")
+                "assertThatPlan on that Dataset, and writingTo(table) for the block's writes",
+                false,
+                asRdd ? List.of() : recorder.rddShuffles())
             : null;
     List<Action> actions = new ArrayList<>();
     List<SparkObject> checkpoints = new ArrayList<>();
@@ -159,10 +164,13 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
               !checkpoints.isEmpty() && readOnlyCheckpointsSince(queries, firstRddId)
                   ? List.copyOf(checkpoints)
                   : List.of())
-          .forEachOrdered(action -> actions.add(action.filling(caches)));
-      if (execution.name().matches("(localC|c)heckpoint") && execution.wasPlanned()) {
+          .forEachOrdered(action -> actions.add(action.in(job)));
+      if (execution.isCheckpoint() && execution.wasPlanned()) {
         checkpoints.add(0, execution.query());
       }
+    }
+    if (!actions.isEmpty()) {
+      actions.add(actions.remove(actions.size() - 1).last(job.caches()));
     }
     return new Capture(actions, lost, hidden);
   }

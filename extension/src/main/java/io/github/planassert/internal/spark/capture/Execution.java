@@ -21,6 +21,7 @@ final class Execution {
   final Map<String, String> changedSettings;
   final List<Execution> nested = new ArrayList<>();
 
+  final String callSite;
   boolean ranExchange;
 
   @Nullable Execution parent;
@@ -29,6 +30,7 @@ final class Execution {
   Execution(SparkObject start) {
     id = start.number("executionId");
     rootId = start.find("rootExecutionId").map(root -> root.as(Long.class)).orElse(id);
+    callSite = start.string("details");
     tags = Set.copyOf(start.strings("jobTags"));
     changedSettings = Sessions.toMap(start.get("modifiedConfigs"));
   }
@@ -44,6 +46,10 @@ final class Execution {
 
   String name() {
     return requireNonNull(end).find("executionName").map(SparkObject::toString).orElse("");
+  }
+
+  boolean isCheckpoint() {
+    return name().matches("(localC|c)heckpoint");
   }
 
   /** False for a statement that failed before it had a plan. */

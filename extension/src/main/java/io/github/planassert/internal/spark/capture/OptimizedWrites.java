@@ -25,7 +25,9 @@ final class OptimizedWrites {
         Shuffle.Partitioning.OTHER,
         List.of(),
         true,
+        -1,
         null,
+        Optional.empty(),
         List.of(rows));
   }
 

@@ -3,6 +3,7 @@ package io.github.planassert.internal.spark.capture;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.formats.DeltaLake;
+import io.github.planassert.internal.spark.read.RddHistory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -12,6 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.LongStream;
@@ -43,6 +46,7 @@ final class Recorder extends SparkListener {
   private final List<Execution> finished = new ArrayList<>();
 
   private boolean ranQueryAsRdd;
+  private final SortedSet<String> rddShuffles = new TreeSet<>();
 
   private @Nullable RuntimeException failure;
 
@@ -61,7 +65,12 @@ final class Recorder extends SparkListener {
         || LongStream.range(firstId, nextId).anyMatch(id -> !endedIds.contains(id));
   }
 
-  /** Whether the block ran a shuffle or broadcast through the RDD API. */
+  /** The operations by which the block shuffled RDDs outside any query. */
+  synchronized List<String> rddShuffles() {
+    return List.copyOf(rddShuffles);
+  }
+
+  /** Whether the block ran a Dataset's shuffle or broadcast through the RDD API. */
   synchronized boolean ranQueryAsRdd() {
     return ranQueryAsRdd;
   }
@@ -92,12 +101,12 @@ final class Recorder extends SparkListener {
                   .flatMap(stage -> stage.list("rddInfos").stream())
                   .toList();
           String tags = properties.getProperty("spark.job.tags", "");
-          boolean exchange =
-              SparkObject.of(job).list("stageInfos").size() > 1
-                  || tags.contains("broadcast exchange")
+          boolean ofQuery =
+              tags.contains("broadcast exchange")
                   || rdds.stream()
                       .flatMap(rdd -> rdd.find("scope").stream())
                       .anyMatch(scope -> scope.string("name").equals("Exchange"));
+          boolean exchange = ofQuery || SparkObject.of(job).list("stageInfos").size() > 1;
           Execution owner =
               running.get(Long.valueOf(properties.getProperty("spark.sql.execution.id", "-1")));
           if (owner != null) {
@@ -105,7 +114,13 @@ final class Recorder extends SparkListener {
           } else if (!properties.containsKey("spark.sql.execution.id")
               && exchange
               && rdds.stream().noneMatch(DeltaLake::isState)) {
-            ranQueryAsRdd = true;
+            List<String> operations =
+                rdds.stream()
+                    .filter(rdd -> rdd.string("name").matches("(Shuffled|CoGrouped|Subtracted)RDD"))
+                    .map(RddHistory::operationOf)
+                    .toList();
+            ranQueryAsRdd |= ofQuery || operations.isEmpty();
+            rddShuffles.addAll(operations);
           }
         });
   }

@@ -112,6 +112,18 @@ public final class DeltaLake {
 
   /** A property of a table, as last loaded. */
   public static Optional<String> propertyOf(SparkSession session, Table table, String key) {
+    return metadataOf(session, table)
+        .flatMap(metadata -> metadata.get("configuration").find("get", key))
+        .map(SparkObject::toString);
+  }
+
+  public static List<String> partitionColumnsOf(SparkSession session, Table table) {
+    return metadataOf(session, table)
+        .map(metadata -> metadata.strings("partitionColumns"))
+        .orElse(List.of());
+  }
+
+  private static Optional<SparkObject> metadataOf(SparkSession session, Table table) {
     List<String> name = table.identifier();
     if (table.paths().isEmpty() && !session.catalog().tableExists(table.fullName())) {
       return Optional.empty();
@@ -126,13 +138,10 @@ public final class DeltaLake {
     return SparkObject.module("delta.DeltaLog")
         .get("forTable", session, place)
         .get("unsafeVolatileSnapshot")
-        .get("metadata")
-        .get("configuration")
-        .find("get", key)
-        .map(SparkObject::toString);
+        .find("metadata");
   }
 
-  private static boolean changesRows(SparkObject command) {
+  public static boolean changesRows(SparkObject command) {
     return command.isAny("MergeIntoCommand", "UpdateCommand", "DeleteCommand")
         && command.value().getClass().getName().contains(".delta.");
   }

@@ -1,6 +1,7 @@
 package io.github.planassert.internal.spark.formats;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.plan.Filter;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,7 +13,7 @@ public final class IcebergScans {
    *
    * @param prunes whether Iceberg can project it onto the table's partition transforms
    */
-  public record Taken(List<String> columns, boolean notNull, boolean prunes) {}
+  public record Taken(List<String> columns, Filter.Shape shape, boolean prunes) {}
 
   private IcebergScans() {}
 
@@ -38,7 +39,7 @@ public final class IcebergScans {
                       filter ->
                           new Taken(
                               columnsOf(filter).distinct().toList(),
-                              filter.string("op").equals("NOT_NULL"),
+                              shapeOf(filter),
                               !projection.get("project", filter).string("op").equals("TRUE")))
                   .toList();
             });
@@ -51,5 +52,16 @@ public final class IcebergScans {
     return Stream.of("left", "right", "child")
         .flatMap(part -> filter.probe(part).stream())
         .flatMap(IcebergScans::columnsOf);
+  }
+
+  private static Filter.Shape shapeOf(SparkObject filter) {
+    return switch (filter.string("op")) {
+      case "NOT_NULL" -> Filter.Shape.NOT_NULL;
+      case "EQ", "IS_NULL" -> Filter.Shape.ONE;
+      case "IN" -> Filter.Shape.LIST;
+      case "GT", "GT_EQ" -> Filter.Shape.AT_LEAST;
+      case "LT", "LT_EQ" -> Filter.Shape.AT_MOST;
+      default -> Filter.Shape.OTHER;
+    };
   }
 }

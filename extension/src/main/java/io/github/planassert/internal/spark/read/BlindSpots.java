@@ -6,13 +6,7 @@ import io.github.planassert.internal.spark.bridge.Writes;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Operator;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Recognizes the places where a plan does not show the work that Spark does. */
 final class BlindSpots {
@@ -61,11 +55,8 @@ final class BlindSpots {
               "Spark runs this query in one task without shuffles if its table has few files, and the fixture's files are not production's",
               "@SparkLocal(conf = \"spark.sql.optimizer.singleTaskExecution.enabled=false\"), which gives the plan for many files"));
     }
-    if (leaf.isAny("RDDScanExec", "ExternalRDDScanExec") && hasHistory(leaf.get("rdd"))) {
-      return Optional.of(
-          new BlindSpot(
-              "a checkpoint or an RDD cuts the plan, and the work before it is not shown",
-              "checking the Dataset before it is checkpointed or turned into an RDD"));
+    if (leaf.isAny("RDDScanExec", "ExternalRDDScanExec")) {
+      return RddHistory.of(leaf.get("rdd"));
     }
     return KnownOperators.hiddenBy(leaf);
   }
@@ -74,25 +65,5 @@ final class BlindSpots {
     return new BlindSpot(
         "the operator " + leaf.operator() + " cannot be traced to a table of the query",
         "a check on the operators that the plan shows");
-  }
-
-  private static boolean hasHistory(SparkObject rdd) {
-    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    Deque<SparkObject> rest = new ArrayDeque<>(List.of(rdd));
-    while (!rest.isEmpty()) {
-      SparkObject next = rest.pop();
-      if (next.isAny("SQLExecutionRDD", "CheckpointRDD")
-          || next.find("checkpointData").isPresent()) {
-        return true;
-      }
-      for (SparkObject dependency :
-          seen.add(next.value()) ? next.list("dependencies") : List.<SparkObject>of()) {
-        if (dependency.is("ShuffleDependency")) {
-          return true;
-        }
-        rest.push(dependency.get("rdd"));
-      }
-    }
-    return false;
   }
 }

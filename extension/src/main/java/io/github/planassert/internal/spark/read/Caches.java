@@ -14,12 +14,44 @@ import org.apache.spark.sql.SparkSession;
 public final class Caches {
   private final Set<Object> filled = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** Takes note of the caches that are filled now. */
-  public Caches(SparkSession session) {
-    Sessions.caches(session).stream()
-        .map(cache -> cache.get("cachedRepresentation").get("cacheBuilder"))
-        .filter(Sessions::isFilled)
-        .forEach(builder -> filled.add(builder.value()));
+  private final Set<Object> older = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final IdentityHashMap<Object, Integer> numbers = new IdentityHashMap<>();
+
+  /** Takes note of the caches that the sessions have now. */
+  public Caches(List<SparkSession> sessions) {
+    sessions.stream()
+        .flatMap(session -> Sessions.caches(session).stream())
+        .map(Caches::builderOf)
+        .forEach(
+            builder -> {
+              older.add(builder.value());
+              if (Sessions.isFilled(builder)) {
+                filled.add(builder.value());
+              }
+            });
+  }
+
+  /** The plans of the caches that have been made since, and that no query has read. */
+  public List<SparkObject> idleIn(SparkSession session) {
+    return Sessions.caches(session).stream()
+        .filter(
+            cache ->
+                !older.contains(builderOf(cache).value())
+                    && !filled.contains(builderOf(cache).value())
+                    && !Sessions.isFilled(builderOf(cache)))
+        .map(cache -> cache.get("plan"))
+        .toList();
+  }
+
+  /** A number for a cache that has been made since; -1 for an older one. */
+  synchronized int numberOf(SparkObject builder) {
+    return older.contains(builder.value())
+        ? -1
+        : numbers.computeIfAbsent(builder.value(), unused -> numbers.size());
+  }
+
+  private static SparkObject builderOf(SparkObject cache) {
+    return cache.get("cachedRepresentation").get("cacheBuilder");
   }
 
   /** The builders of the caches that the query is the first to read. They now count as filled. */

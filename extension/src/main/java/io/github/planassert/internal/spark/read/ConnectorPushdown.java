@@ -95,7 +95,7 @@ final class ConnectorPushdown {
         "iceberg",
         filters.isPresent(),
         null,
-        taken.stream().map(filter -> new Term(filter.columns(), filter.notNull())).toList(),
+        taken.stream().map(filter -> new Term(filter.columns(), filter.shape())).toList(),
         taken.stream()
             .filter(IcebergScans.Taken::prunes)
             .map(
@@ -104,7 +104,7 @@ final class ConnectorPushdown {
                         filter.columns().stream()
                             .filter(layout.partitionColumns()::contains)
                             .toList(),
-                        filter.notNull()))
+                        filter.shape()))
             .toList(),
         read,
         layout);

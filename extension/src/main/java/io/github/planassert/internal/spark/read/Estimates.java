@@ -108,7 +108,7 @@ final class Estimates {
     return inputs.stream()
         .filter(
             input ->
-                input instanceof Scan scan && !scan.format().equals(Scan.IN_MEMORY)
+                (input instanceof Scan scan && !scan.format().equals(Scan.IN_MEMORY))
                     ? tables.contains(scan.table().fullName())
                     : others)
         .toList();

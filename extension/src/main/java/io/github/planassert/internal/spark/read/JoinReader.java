@@ -10,6 +10,7 @@ import io.github.planassert.plan.JoinSide;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.JoinType;
 import io.github.planassert.plan.Key;
+import io.github.planassert.plan.Location;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.Side;
@@ -87,7 +88,7 @@ final class JoinReader {
             .orElse(null));
   }
 
-  Join read(PlannerSettings settings, SQLConf conf) {
+  Join read(PlannerSettings settings, SQLConf conf, Optional<Location> location) {
     JoinType type =
         logical
             .orElse(join)
@@ -116,6 +117,7 @@ final class JoinReader {
         logical
             .map(link -> new JoinLeeway(estimates.ranges(), conf).of(link, choiceOf(join)))
             .orElse(Join.Leeway.NONE),
+        location,
         children);
   }
 

@@ -3,6 +3,8 @@ package io.github.planassert.internal.spark.read;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.plan.Column;
+import io.github.planassert.plan.Location;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Operator.Kind;
@@ -11,7 +13,9 @@ import io.github.planassert.plan.Shuffle.Partitioning;
 import io.github.planassert.plan.Size;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -19,21 +23,36 @@ import org.apache.spark.sql.internal.SQLConf;
 final class OperatorReader {
   private OperatorReader() {}
 
-  static Shuffle shuffle(SparkObject exchange, int workId, List<Node> children, Lineage lineage) {
+  static Shuffle shuffle(
+      SparkObject exchange,
+      int workId,
+      List<Node> children,
+      Lineage lineage,
+      Optional<Location> location) {
     SparkObject target = exchange.get("outputPartitioning");
     Partitioning partitioning = partitioningOf(target);
     List<SparkObject> keys = target.is("Expression") ? Trees.children(target) : List.of();
-    boolean requested =
-        Stream.of("REPARTITION", "REBALANCE")
-            .anyMatch(exchange.get("shuffleOrigin").type()::startsWith);
+    int stated =
+        exchange.get("shuffleOrigin").is("REPARTITION_BY_NUM")
+            ? (int) target.number("numPartitions")
+            : -1;
     return new Shuffle(
         OperatorNames.of(exchange),
         workId,
         partitioning,
         lineage.keys(keys),
-        requested,
+        isRequested(exchange),
+        stated,
         null,
+        location,
         children);
+  }
+
+  static boolean isRequested(SparkObject exchange) {
+    return exchange
+        .probe("shuffleOrigin")
+        .filter(origin -> Stream.of("REPARTITION", "REBALANCE").anyMatch(origin.type()::startsWith))
+        .isPresent();
   }
 
   /** The shuffle, with what its finished stage measured. */
@@ -58,11 +77,14 @@ final class OperatorReader {
         shuffle.partitioning(),
         shuffle.keys(),
         shuffle.requested(),
+        shuffle.partitions(),
         new Shuffle.Outcome(size, sparse),
+        shuffle.location(),
         shuffle.children());
   }
 
-  static Operator other(SparkObject node, List<Node> children, Lineage lineage) {
+  static Operator other(
+      SparkObject node, List<Node> children, Lineage lineage, Optional<Location> location) {
     Kind kind = kindOf(node);
     String keys =
         switch (kind) {
@@ -79,14 +101,31 @@ final class OperatorReader {
               node.is("LocalTableScanExec")
                   ? node.get("rows").number("size")
                   : node.is("EmptyRelationExec") ? 0 : 1;
-          default -> -1;
+          default -> OperatorTraits.distinctAggregates(node);
         };
     return new Operator(
         OperatorNames.of(node),
         kind,
         keys == null ? List.of() : lineage.keys(node.list(keys)),
         count,
+        OperatorTraits.of(node),
+        kind == Kind.UNION ? merged(node, lineage) : List.of(),
+        location,
         children);
+  }
+
+  private static List<List<Column>> merged(SparkObject union, Lineage lineage) {
+    List<List<SparkObject>> branches =
+        Trees.children(union).stream().map(branch -> branch.list("output")).toList();
+    return IntStream.range(0, branches.get(0).size())
+        .mapToObj(
+            i ->
+                branches.stream()
+                    .map(branch -> lineage.key(branch.get(i)).columns())
+                    .filter(columns -> columns.size() == 1)
+                    .flatMap(List::stream)
+                    .toList())
+        .toList();
   }
 
   /** The single row behind {@code SELECT 1}, which is an RDD scan before Spark 4.1. */

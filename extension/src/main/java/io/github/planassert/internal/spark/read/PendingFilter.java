@@ -43,6 +43,13 @@ record PendingFilter(SparkObject condition, List<Reference> references, Obstacle
     return below;
   }
 
+  /** Whether it is the call of a typed filter's function. */
+  static boolean isLambda(SparkObject predicate) {
+    return predicate.is("Invoke")
+        && predicate.get("targetObject").is("Literal")
+        && List.of("call", "apply").contains(predicate.string("functionName"));
+  }
+
   /** Those of the filters that use nothing but the columns of one input. */
   static List<BlockedFilter> on(
       SparkObject input, List<PendingFilter> filters, Predicate<String> isPushed) {
@@ -143,9 +150,7 @@ record PendingFilter(SparkObject condition, List<Reference> references, Obstacle
           .map(PendingFilter::obstacleIn)
           .reduce(Obstacle.NONE, Obstacle::harderOf);
     }
-    if (predicate.is("Invoke")
-        && predicate.get("targetObject").is("Literal")
-        && List.of("call", "apply").contains(predicate.string("functionName"))) {
+    if (isLambda(predicate)) {
       return new Obstacle(Cause.LAMBDA, "filter");
     }
     if (!predicate.isAny(

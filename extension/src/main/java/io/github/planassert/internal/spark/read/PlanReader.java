@@ -13,6 +13,7 @@ import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.PlannerSettings.Feature;
+import io.github.planassert.plan.Query;
 import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Subquery;
 import java.util.Arrays;
@@ -106,9 +107,11 @@ public final class PlanReader {
                           query.toModel(
                               Sessions.caches(session).size(),
                               declaredTables(query, tree),
-                              actualTables()),
+                              actualTables(),
+                              computations(executions)),
                           settings,
-                          List.copyOf(blindSpots));
+                          List.copyOf(blindSpots),
+                          surroundings.call());
                   MENTIONS.put(plan, query.mentions());
                   return plan;
                 }));
@@ -142,6 +145,15 @@ public final class PlanReader {
             .filter(input -> input.size().bases().contains(Size.Basis.DECLARED))
             .map(input -> "");
     return Stream.of(annotated, assumed, flowed).flatMap(names -> names).distinct().toList();
+  }
+
+  private List<Query.Computation> computations(List<SparkObject> executions) {
+    Surroundings.Job job = surroundings.job();
+    return job == null
+        ? List.of()
+        : executions.stream()
+            .flatMap(execution -> job.computations().in(execution).stream())
+            .toList();
   }
 
   private List<String> actualTables() {

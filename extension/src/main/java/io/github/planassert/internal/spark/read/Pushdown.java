@@ -2,7 +2,9 @@ package io.github.planassert.internal.spark.read;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.formats.Jdbc;
+import io.github.planassert.plan.Filter;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.PlannerSettings.Feature;
 import io.github.planassert.plan.Scan;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +48,41 @@ record Pushdown(
   }
 
   /** A filter, by the columns that it tests. */
-  record Term(List<String> columns, boolean notNull) {
+  record Term(List<String> columns, Filter.Shape shape) {
+    Term(List<String> columns, boolean notNull) {
+      this(columns, notNull ? Filter.Shape.NOT_NULL : Filter.Shape.OTHER);
+    }
+
+    boolean notNull() {
+      return shape == Filter.Shape.NOT_NULL;
+    }
+
+    private static Filter.Shape shapeOf(SparkObject condition) {
+      List<SparkObject> operands = Trees.children(condition);
+      if (condition.is("Or")) {
+        return operands.stream()
+                .map(Term::shapeOf)
+                .allMatch(Set.of(Filter.Shape.ONE, Filter.Shape.LIST)::contains)
+            ? Filter.Shape.LIST
+            : Filter.Shape.OTHER;
+      }
+      boolean columnFirst = !operands.isEmpty() && !operands.get(0).flag("foldable");
+      return switch (condition.type()) {
+        case "IsNotNull" -> Filter.Shape.NOT_NULL;
+        case "EqualTo", "EqualNullSafe", "IsNull" -> Filter.Shape.ONE;
+        case "In", "InSet" -> Filter.Shape.LIST;
+        case "GreaterThan", "GreaterThanOrEqual" ->
+            columnFirst ? Filter.Shape.AT_LEAST : Filter.Shape.AT_MOST;
+        case "LessThan", "LessThanOrEqual" ->
+            columnFirst ? Filter.Shape.AT_MOST : Filter.Shape.AT_LEAST;
+        default -> Filter.Shape.OTHER;
+      };
+    }
+
     static Term ofExpression(SparkObject condition) {
       return new Term(
           Expressions.references(condition).stream().map(Expressions.Reference::path).toList(),
-          condition.is("IsNotNull"));
+          shapeOf(condition));
     }
 
     /** From a V1 source filter or a V2 predicate. */

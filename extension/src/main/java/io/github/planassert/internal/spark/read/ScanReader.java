@@ -32,6 +32,7 @@ final class ScanReader {
   private final PlannerSettings settings;
 
   private final SQLConf conf;
+  private final long firstColumnId;
 
   private final List<SparkObject> fileConditions;
 
@@ -40,9 +41,11 @@ final class ScanReader {
       Estimates estimates,
       PlannerSettings settings,
       SQLConf conf,
-      List<SparkObject> fileConditions) {
+      Surroundings surroundings) {
     this.estimates = estimates;
-    this.fileConditions = fileConditions;
+    this.fileConditions = surroundings.fileConditions();
+    Surroundings.Job job = surroundings.job();
+    firstColumnId = job == null ? Long.MAX_VALUE : job.firstColumnId();
     this.conf = conf;
     this.query = query;
     this.settings = settings;
@@ -86,7 +89,18 @@ final class ScanReader {
         columns(scan, first, pushdown),
         filters(scan, origin, pushdown, pending),
         pushdown.layout(),
+        Readings.of(scan, first.leaf(), pushdown.format(), isMadeByJob(first)),
+        Locator.ofScan(mentions),
         subqueries);
+  }
+
+  /** A self-join gives an older relation new ids, but its first mention keeps them. */
+  private boolean isMadeByJob(WrittenQuery.Mention mention) {
+    return firstColumnId != Long.MAX_VALUE
+        && query.mentions().stream()
+            .filter(other -> other.source().table().equals(mention.source().table()))
+            .flatMap(other -> Trees.outputIds(other.leaf()).stream())
+            .allMatch(id -> id > firstColumnId);
   }
 
   private static Scan.Columns columns(
@@ -154,7 +168,9 @@ final class ScanReader {
         pushdown.readable(),
         pushdown.refusal(),
         classify(pushdown.pushed(), origin),
-        partition.stream().map(term -> new Filter(term.columns(), term.notNull())).toList(),
+        partition.stream()
+            .map(term -> new Filter(term.columns(), term.notNull(), term.shape()))
+            .toList(),
         PendingFilter.on(scan, pending, reached::contains).stream()
             // Delta numbers the rows of those files itself, after it has picked them by these
             // filters.
@@ -191,7 +207,8 @@ final class ScanReader {
                     term.columns(),
                     term.notNull()
                         && !term.columns().stream()
-                            .allMatch(column -> query.checksNotNull(origin, column))))
+                            .allMatch(column -> query.checksNotNull(origin, column)),
+                    term.shape()))
         .toList();
   }
 

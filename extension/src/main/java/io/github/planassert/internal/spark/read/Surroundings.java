@@ -3,7 +3,9 @@ package io.github.planassert.internal.spark.read;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Call;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a capture knows about an action that the action's own queries do not reveal.
@@ -12,15 +14,34 @@ import java.util.List;
  *     foreachBatch}, or the source that a Delta MERGE materializes
  * @param cachesFilled the builders of the caches that it is the first to read
  * @param fileConditions the terms by which a Delta command picked the files that its queries read
+ * @param job null for a Dataset that is looked at by itself
  */
 public record Surroundings(
     List<SparkObject> producers,
     List<Object> cachesFilled,
     List<BlindSpot> blindSpots,
-    List<SparkObject> fileConditions) {
+    List<SparkObject> fileConditions,
+    @Nullable Job job,
+    @Nullable Call call) {
+  /** What the actions of one job share. */
+  public record Job(Caches caches, Computations computations, long firstColumnId) {
+    /** For a job that starts now. */
+    public static Job starting(Caches caches) {
+      return new Job(
+          caches,
+          new Computations(),
+          SparkObject.module("catalyst.expressions.NamedExpression").get("newExprId").number("id"));
+    }
+  }
+
   /** For a Dataset that is looked at by itself, before it runs. */
-  static Surroundings of(SparkObject query) {
+  public static Surroundings of(SparkObject query) {
     return new Surroundings(
-        List.of(), new Caches(Sessions.sessionOf(query)).filledBy(query), List.of(), List.of());
+        List.of(),
+        new Caches(List.of(Sessions.sessionOf(query))).filledBy(query),
+        List.of(),
+        List.of(),
+        null,
+        null);
   }
 }

@@ -13,6 +13,7 @@ import io.github.planassert.internal.spark.read.WrittenQuery.Mention;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Broadcast;
 import io.github.planassert.plan.CacheRead;
+import io.github.planassert.plan.Location;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Origin;
@@ -38,6 +39,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
 /** Walks one physical plan, through every wrapper that hides nodes from {@code children()}. */
 final class TreeReader {
@@ -77,6 +79,12 @@ final class TreeReader {
   private final PlannerSettings settings;
 
   private final ScanReader scans;
+  private final Locator locator;
+  private final Surroundings.@Nullable Job job;
+
+  /** The line of the nearest operator above that a shuffle could serve. */
+  private Optional<Location> consumer = Optional.empty();
+
   private final Estimates estimates;
   private final SQLConf conf;
   private final AtomicInteger nextWorkId = new AtomicInteger();
@@ -95,7 +103,9 @@ final class TreeReader {
 
     this.conf = conf;
     this.estimates = new Estimates(query);
-    this.scans = new ScanReader(query, estimates, settings, conf, surroundings.fileConditions());
+    this.scans = new ScanReader(query, estimates, settings, conf, surroundings);
+    this.locator = new Locator(query);
+    this.job = surroundings.job();
   }
 
   Node read(SparkObject executedPlan, Plan.Phase phase) {
@@ -133,12 +143,22 @@ final class TreeReader {
             PendingFilter.below(node, place.filters()),
             cteColumns(expressions).orElse(place.knownAs()));
     List<Node> children = new ArrayList<>();
+    Optional<Location> above = consumer;
+    boolean serves =
+        node.is("Exchange")
+            ? !OperatorReader.isRequested(node)
+            : node.is("SortExec") && !node.flag("global");
+    Optional<Location> location = serves ? above : locator.of(node);
     ancestors.push(node);
-    below.forEach(child -> children.add(read(child, inner)));
+    for (SparkObject child : below) {
+      consumer = node.isAny("ProjectExec", "WindowGroupLimitExec") ? above : location;
+      children.add(read(child, inner));
+    }
     ancestors.pop();
+    consumer = above;
     children.addAll(readSubqueries(node, place));
     place.lineage().addAliases(expressions);
-    return build(node, children, place);
+    return build(node, children, place, location);
   }
 
   private static SparkObject beforeStage(SparkObject node) {
@@ -147,14 +167,15 @@ final class TreeReader {
         : node.is("InputAdapter") ? beforeStage(node.get("child")) : node;
   }
 
-  private Node build(SparkObject node, List<Node> children, Place place) {
+  private Node build(
+      SparkObject node, List<Node> children, Place place, Optional<Location> location) {
     if (node.is("Exchange")) {
       int workId =
           place
               .workIds()
               .of(node, children, !place.settled() && settings.has(Feature.EXCHANGE_REUSE));
       return node.is("ShuffleExchangeLike")
-          ? OperatorReader.shuffle(node, workId, children, place.lineage())
+          ? OperatorReader.shuffle(node, workId, children, place.lineage(), location)
           : new Broadcast(OperatorNames.of(node), workId, children);
     }
     if (node.is("BaseSubqueryExec")) {
@@ -166,12 +187,20 @@ final class TreeReader {
           OperatorNames.of(node),
           workId,
           node.type().contains("Broadcast"),
-          node.list("output").stream()
-              .anyMatch(column -> column.string("name").equals("bloomFilter")),
+          Stream.iterate(
+                  children.get(0),
+                  below -> below instanceof Operator && !below.children().isEmpty(),
+                  below -> below.children().get(0))
+              .anyMatch(
+                  below ->
+                      below instanceof Operator operator
+                          && operator.kind() == Operator.Kind.AGGREGATE
+                          && operator.traits().contains(Operator.Trait.RUNTIME_FILTER)),
           children);
     }
     if (JoinReader.isJoin(node)) {
-      return new JoinReader(node, children, place.lineage(), estimates).read(settings, conf);
+      return new JoinReader(node, children, place.lineage(), estimates)
+          .read(settings, conf, location);
     }
     Optional<Table> target =
         node.isAny("DataWritingCommandExec", "V2TableWriteExec")
@@ -179,7 +208,7 @@ final class TreeReader {
             : Optional.empty();
     return target.isPresent()
         ? new Write(OperatorNames.of(node), target.get(), children)
-        : OperatorReader.other(node, children, place.lineage());
+        : OperatorReader.other(node, children, place.lineage(), location);
   }
 
   private Node unwrap(SparkObject wrapper, Place place) {
@@ -295,6 +324,7 @@ final class TreeReader {
         origins,
         size,
         filled,
+        job == null ? -1 : job.caches().numberOf(builder),
         cached,
         PendingFilter.on(scan, place.filters(), column -> false),
         Stream.concat(
@@ -317,7 +347,7 @@ final class TreeReader {
             ? List.of()
             : mentionsOf(node, leaf, place);
     if (leaf == null || mentions.isEmpty()) {
-      Operator operator = OperatorReader.other(node, subqueries, place.lineage());
+      Operator operator = OperatorReader.other(node, subqueries, place.lineage(), Optional.empty());
       if (place.settled() && operator.kind() == Operator.Kind.CONSTANT && operator.count() == 0) {
         blindSpots.add(BlindSpots.EMPTIED);
       } else if (leaf == null && operator.kind() != Operator.Kind.CONSTANT) {
@@ -353,7 +383,7 @@ final class TreeReader {
                     .findFirst());
   }
 
-  private static Stream<SparkObject> leavesThroughStages(SparkObject plan) {
+  static Stream<SparkObject> leavesThroughStages(SparkObject plan) {
     return Trees.leaves(plan).stream()
         .flatMap(
             leaf ->

@@ -51,8 +51,18 @@ final class WrittenQuery {
       Set<Long> ids,
       Path ancestors) {}
 
-  /** The way down from the root, innermost first. */
-  record Path(SparkObject node, int occurrence, @Nullable Path parent) {
+  /**
+   * The way down from the root of a query or subquery, innermost first.
+   *
+   * @param holder for the root of a subquery, the node that holds it
+   */
+  record Path(SparkObject node, int occurrence, @Nullable Path parent, @Nullable Path holder) {
+    /** Like {@link #upwards}, and on through the queries around a subquery. */
+    Stream<Path> outwards() {
+      return Stream.iterate(
+          this, Objects::nonNull, step -> step.parent == null ? step.holder : step.parent);
+    }
+
     Stream<Path> upwards() {
       return Stream.iterate(this, Objects::nonNull, Path::parent);
     }
@@ -67,6 +77,7 @@ final class WrittenQuery {
   private final List<Reference> notNullChecks = new ArrayList<>();
   private final Set<String> notNullColumns = new HashSet<>();
   private final WrittenHints hints;
+  private final Loops loops = new Loops();
   private final List<SparkObject> producers;
   private final DeclaredSizes sizes;
   private int occurrences;
@@ -81,14 +92,20 @@ final class WrittenQuery {
     notNullChecks.forEach(check -> traceNotNull(check, new HashSet<>()));
   }
 
-  Query toModel(int caches, List<String> declaredTables, List<String> actualTables) {
+  Query toModel(
+      int caches,
+      List<String> declaredTables,
+      List<String> actualTables,
+      List<Query.Computation> computations) {
     return new Query(
         mentions.stream().map(Mention::source).toList(),
         hints.all(),
         joins,
         caches,
         declaredTables,
-        actualTables);
+        actualTables,
+        computations,
+        loops.growth().orElse(null));
   }
 
   List<Mention> mentions() {
@@ -183,16 +200,7 @@ final class WrittenQuery {
                     && mention.source().table().fullName().equals(table.get().fullName())
                 : mention.inMemory();
     if (!borrowed) {
-      Set<Long> ids =
-          Trees.outputIds(leaf.is("DataSourceV2ScanRelation") ? leaf.get("relation") : leaf);
-      List<Mention> direct =
-          withOrigins(ids).stream()
-              .map(mentionsById::get)
-              .filter(Objects::nonNull)
-              .map(mention -> mention.source().id())
-              .distinct()
-              .map(mentions::get)
-              .toList();
+      List<Mention> direct = mentionsBehind(leaf);
       if (!direct.isEmpty()) {
         return direct.stream().filter(mention -> table.isPresent() || mention.inMemory()).toList();
       }
@@ -205,9 +213,22 @@ final class WrittenQuery {
     return !nearby.isEmpty() ? nearby : borrowed || copies.isEmpty() ? same : copies;
   }
 
+  /** The mentions whose columns a leaf of the optimized plan has, also through a cache. */
+  List<Mention> mentionsBehind(SparkObject leaf) {
+    return withOrigins(
+            Trees.outputIds(leaf.is("DataSourceV2ScanRelation") ? leaf.get("relation") : leaf))
+        .stream()
+        .map(mentionsById::get)
+        .filter(Objects::nonNull)
+        .map(mention -> mention.source().id())
+        .distinct()
+        .map(mentions::get)
+        .toList();
+  }
+
   /** Adds a table that only the optimized plan reads, such as one behind a folded command. */
   Mention mention(SparkObject leaf) {
-    return addMention(new Path(leaf, occurrences++, null), Set.of());
+    return addMention(new Path(leaf, occurrences++, null, null), Set.of());
   }
 
   /**
@@ -249,7 +270,12 @@ final class WrittenQuery {
   }
 
   private void visit(SparkObject node, @Nullable Path above, Set<Long> copyIds) {
-    Path path = new Path(node, occurrences++, above);
+    visit(new Path(node, occurrences++, above, null), copyIds);
+  }
+
+  private void visit(Path path, Set<Long> copyIds) {
+    SparkObject node = path.node();
+    loops.saw(node);
     int firstMention = mentions.size();
     UnknownHints.namesOn(node).forEach(hints::addIfUnknown);
     if (node.is("WithCTE")) {
@@ -274,7 +300,7 @@ final class WrittenQuery {
       if (node.is("Union")) {
         children.forEach(child -> link(node, child));
       }
-      node.list("expressions").forEach(expression -> visitExpression(node, expression, copyIds));
+      node.list("expressions").forEach(expression -> visitExpression(path, expression, copyIds));
     }
   }
 
@@ -294,14 +320,14 @@ final class WrittenQuery {
     }
   }
 
-  private void visitExpression(SparkObject node, SparkObject expression, Set<Long> copyIds) {
+  private void visitExpression(Path holder, SparkObject expression, Set<Long> copyIds) {
     if (expression.is("Alias")) {
       definitions.put(Trees.id(expression), expression.get("child"));
     }
     if (expression.is("Attribute")) {
       return;
     }
-    if (node.isAny("Filter", "Join")) {
+    if (holder.node().isAny("Filter", "Join")) {
       Trees.conjuncts(expression)
           .forEach(
               term ->
@@ -312,7 +338,9 @@ final class WrittenQuery {
     // A subquery's tables are not part of the views and aliases around it.
     Trees.flatten(expression).stream()
         .filter(part -> part.is("SubqueryExpression"))
-        .forEach(subquery -> visit(subquery.get("plan"), null, copyIds));
+        .forEach(
+            subquery ->
+                visit(new Path(subquery.get("plan"), occurrences++, null, holder), copyIds));
   }
 
   private static Optional<SparkObject> notNullOperand(SparkObject term) {

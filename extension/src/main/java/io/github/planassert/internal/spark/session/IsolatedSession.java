@@ -12,6 +12,7 @@ import io.github.planassert.internal.spark.formats.ConfinedFileSystem;
 import io.github.planassert.internal.spark.formats.HiveMetastore;
 import io.github.planassert.internal.spark.formats.HiveSettings;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
+import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.internal.spark.snapshot.Snapshot;
@@ -166,6 +167,7 @@ final class IsolatedSession {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
     sizeRules.injectInto(extensions);
     extensions.injectPostHocResolutionRule(session -> new UnknownHints());
+    extensions.injectPostHocResolutionRule(session -> new Places(() -> true));
     ServiceLoader.load(SparkSessionExtensionsProvider.class)
         .forEach(provider -> provider.apply(extensions));
     String names =

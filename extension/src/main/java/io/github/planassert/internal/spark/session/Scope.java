@@ -3,7 +3,6 @@ package io.github.planassert.internal.spark.session;
 import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
-import io.github.planassert.internal.spark.sizes.SizeList;
 import io.github.planassert.internal.spark.snapshot.Snapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -65,18 +64,6 @@ public final class Scope {
       open();
     }
     return requireNonNull(isolated).session();
-  }
-
-  /**
-   * The names in this scope's own {@code @TableSize} annotations that no planned query has used.
-   */
-  public List<String> unmatchedSizes() {
-    return setup
-        .sizes()
-        .lists()
-        .filter(list -> list.kind() == SizeList.Kind.ANNOTATIONS)
-        .flatMap(list -> list.unmatched().stream())
-        .toList();
   }
 
   /** Runs this scope's scripts, and those of the scopes around it, unless they have run. */

@@ -2,6 +2,8 @@ package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.places.Places;
+import io.github.planassert.plan.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -34,7 +36,13 @@ public record SqlScript(String name, String text) {
                 statement ->
                     at(
                         statement,
-                        () -> runOne.apply(ScriptVariables.fillIn(statement.sql(), session))))
+                        () -> {
+                          String sql = ScriptVariables.fillIn(statement.sql(), session);
+                          return Places.inFile(
+                              new Location(name.replaceFirst("^(file:|/)", ""), statement.line()),
+                              sql,
+                              () -> runOne.apply(sql));
+                        }))
             .toList();
     return results.get(results.size() - 1);
   }

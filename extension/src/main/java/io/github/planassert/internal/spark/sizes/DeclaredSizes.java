@@ -41,6 +41,14 @@ public record DeclaredSizes(List<List<SizeList>> tiers) {
     return tiers.stream().flatMap(List::stream);
   }
 
+  /** The names in annotations that no planned query has used. */
+  public List<String> unmatched() {
+    return lists()
+        .filter(list -> list.kind() == SizeList.Kind.ANNOTATIONS)
+        .flatMap(list -> list.unmatched().stream())
+        .toList();
+  }
+
   public List<DeclaredSize> all() {
     return lists().flatMap(list -> list.sizes().stream()).toList();
   }

@@ -38,6 +38,10 @@ public record Mark(
     FILTERED,
     /** Its size is that of a result, whose filters do not shrink it again. */
     OF_RESULT,
+    /**
+     * Its size was given to a Dataset, view or alias, and so not to files that a filter could skip.
+     */
+    OF_ROWS,
     /** The cost-based optimizer may have row counts in production that the test does not give. */
     UNCOUNTED
   }

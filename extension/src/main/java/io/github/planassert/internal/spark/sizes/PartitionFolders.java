@@ -1,14 +1,19 @@
 package io.github.planassert.internal.spark.sizes;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -21,6 +26,8 @@ public final class PartitionFolders {
   private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
   private static final SparkObject NAMES =
       SparkObject.module("catalyst.catalog.ExternalCatalogUtils");
+
+  private static final Pattern IN_PATH = Pattern.compile("/((?:[^/=]++=[^/]*+/?)++)[^/=]*+$");
 
   private PartitionFolders() {}
 
@@ -51,8 +58,17 @@ public final class PartitionFolders {
         .as(Expression.class);
   }
 
+  /** The partition folders that the paths of a relation on files name. */
+  public static Set<String> readBy(SparkObject leaf) {
+    return Tables.rootsOf(leaf).stream()
+        .map(IN_PATH::matcher)
+        .filter(Matcher::find)
+        .map(found -> found.group(1).replaceFirst("/$", ""))
+        .collect(toSet());
+  }
+
   /** The values by column, in any letter case; empty for a null. */
-  static Map<String, Optional<String>> parse(String folder) {
+  public static Map<String, Optional<String>> parse(String folder) {
     Map<String, Optional<String>> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String part : folder.split("/", -1)) {
       String[] pair = part.split("=", 2);

@@ -78,15 +78,15 @@ final class Pruning {
                 : node);
   }
 
-  /** The columns of a relation on which a filter can shrink the planner's estimate. */
+  /** The partition columns of a relation on which a filter can shrink the planner's estimate. */
   static List<SparkObject> narrowingColumns(SparkObject leaf) {
     if (!Storage.isRelation(leaf) || !Storage.of(leaf).shrinksByFilters()) {
       return List.of();
     }
     List<String> partitions = Storage.partitionColumnsOf(leaf);
-    boolean skips = Storage.of(leaf) == Storage.TABLE_FORMAT;
+
     return leaf.list("output").stream()
-        .filter(column -> skips || partitions.contains(column.string("name")))
+        .filter(column -> partitions.contains(column.string("name")))
         .toList();
   }
 
@@ -109,6 +109,7 @@ final class Pruning {
       Mark mark) {
     boolean skips =
         storage == Storage.TABLE_FORMAT
+            && !mark.is(Mark.Trait.OF_ROWS)
             && written(conditions).stream()
                 .anyMatch(
                     term ->

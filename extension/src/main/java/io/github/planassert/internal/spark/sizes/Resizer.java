@@ -1,7 +1,5 @@
 package io.github.planassert.internal.spark.sizes;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
@@ -11,8 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
@@ -22,8 +18,6 @@ public final class Resizer {
   private static final String[] SELECTION = {
     "SubqueryAlias", "View", "Project", "Filter", "ResolvedHint"
   };
-  private static final Pattern PARTITION_FOLDER =
-      Pattern.compile("/((?:[^/=]+=[^/]*/?)+)(?:/[^/=]*)?$");
 
   private Resizer() {}
 
@@ -96,7 +90,9 @@ public final class Resizer {
     boolean prunes =
         conditions.stream().anyMatch(condition -> SizedResult.narrows(condition, plan));
     // The planner scales by row width on the way up, so the table must be that much larger.
-    Mark mark = PlannerKnowledge.of(leaf, size, bytes.times(rowWidth(leaf) / rowWidth(plan)));
+    Mark mark =
+        PlannerKnowledge.of(leaf, size, bytes.times(rowWidth(leaf) / rowWidth(plan)))
+            .with(Mark.Trait.OF_ROWS);
     SparkObject resized =
         replaceLeaf(
             plan,
@@ -138,12 +134,7 @@ public final class Resizer {
             .isEmpty()) {
       return Extent.ALL;
     }
-    Set<String> folders =
-        Tables.rootsOf(leaf).stream()
-            .map(PARTITION_FOLDER::matcher)
-            .filter(Matcher::find)
-            .map(found -> found.group(1).replaceFirst("/$", ""))
-            .collect(toSet());
+    Set<String> folders = PartitionFolders.readBy(leaf);
     // A glob or a folder above further ones stands for partitions that only production has.
     boolean whole =
         Tables.globOf(leaf).filter(glob -> glob.matches(".*=[^/]*[*?\\[{].*")).isEmpty()

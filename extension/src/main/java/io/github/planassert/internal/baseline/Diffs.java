@@ -1,0 +1,53 @@
+package io.github.planassert.internal.baseline;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import io.github.planassert.internal.text.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Shows how the texts of two baselines differ. */
+public final class Diffs {
+  private static final int LONG_LINE = 160;
+  private static final int KEPT = 30;
+
+  private Diffs() {}
+
+  /** A unified diff, in which a long line keeps its start and the part that differs. */
+  public static String of(String before, String after) {
+    List<String> original = before.lines().toList();
+    List<String> lines =
+        new ArrayList<>(
+            UnifiedDiffUtils.generateUnifiedDiff(
+                "baseline", "plan", original, DiffUtils.diff(original, after.lines().toList()), 2));
+    List<String> whole = List.copyOf(lines);
+    for (int i = 2; i < lines.size(); i++) {
+      String line = whole.get(i);
+      if (line.length() > LONG_LINE) {
+        String opposite = line.startsWith("-") ? "+" : line.startsWith("+") ? "-" : "none";
+        int shared =
+            whole.subList(Math.max(2, i - KEPT), Math.min(whole.size(), i + KEPT)).stream()
+                .filter(other -> other.startsWith(opposite))
+                .mapToInt(
+                    other ->
+                        Arrays.mismatch(
+                            line.substring(1).stripLeading().toCharArray(),
+                            other.substring(1).stripLeading().toCharArray()))
+                .max()
+                .orElse(0);
+        int indent = line.length() - line.substring(1).stripLeading().length();
+        lines.set(
+            i,
+            Words.oneLine(
+                shared < 3 * KEPT
+                    ? line
+                    : line.substring(0, indent + KEPT)
+                        + " ... "
+                        + line.substring(indent + shared - KEPT),
+                indent + LONG_LINE));
+      }
+    }
+    return String.join("\n", lines);
+  }
+}

@@ -1,0 +1,158 @@
+package io.github.planassert.internal.baseline;
+
+import static io.github.planassert.internal.baseline.StableNames.sorted;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.github.planassert.internal.baseline.Step.Fact;
+import io.github.planassert.internal.diagnosis.Finding;
+import io.github.planassert.plan.Broadcast;
+import io.github.planassert.plan.CacheRead;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.Key;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Operator;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Shuffle;
+import io.github.planassert.plan.Side;
+import io.github.planassert.plan.Subquery;
+import io.github.planassert.plan.Write;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reduces plans to the facts of format 1, to compare them with a file of that format. */
+final class FirstFormat {
+  private final Plan plan;
+  private final StableNames names;
+  private final Map<Node, List<Finding>> hazards;
+
+  private FirstFormat(Plan plan, StableNames names, List<Finding> findings) {
+    this.plan = plan;
+    this.names = names;
+    hazards = findings.stream().filter(Finding::inFirstFormat).collect(groupingBy(Finding::node));
+  }
+
+  static List<Step> of(Subject subject) {
+    StableNames names = new StableNames(subject.plans());
+    return subject.plans().stream()
+        .map(plan -> new FirstFormat(plan, names, subject.hazards().apply(plan)).query())
+        .toList();
+  }
+
+  private Step query() {
+    List<Step> body = steps(plan.root());
+    boolean rootShown = body.size() == 1 && body.get(0).live().orElseThrow().node() == plan.root();
+    return step(Step.QUERY, "", plan.root())
+        .withHazards(rootShown ? List.of() : hazards.getOrDefault(plan.root(), List.of()))
+        .add(body);
+  }
+
+  private List<Step> steps(Node node) {
+    if (node instanceof Subquery subquery
+        && subquery.prunes()
+        && CanonicalForm.isBorrowed(plan, subquery)) {
+      return List.of();
+    }
+    if (plan.isReused(node)) {
+      // Spark 4 hangs a filter's scalar subquery on the scan as well, which is no further work.
+      return node instanceof Subquery
+          ? List.of()
+          : List.of(
+              step(Step.REUSED, node instanceof Shuffle ? Step.SHUFFLE : Step.BROADCAST, node)
+                  .with(Fact.OF, sorted(node.inputs().stream().map(names::of))));
+    }
+    List<Step> children = node.children().stream().flatMap(child -> steps(child).stream()).toList();
+    // An operator that is left out has one input, which takes over its subqueries.
+    return List.of(
+        stepFor(node)
+            .map(step -> step.withHazards(hazards.getOrDefault(node, List.of())).add(children))
+            .orElseGet(() -> children.get(0).add(children.subList(1, children.size()))));
+  }
+
+  private Optional<Step> stepFor(Node node) {
+    if (node instanceof Join join) {
+      return Optional.of(join(join));
+    }
+    if (node instanceof Scan scan) {
+      return Optional.of(scan(scan));
+    }
+    if (node instanceof Shuffle shuffle) {
+      String how =
+          shuffle.partitioning() == Shuffle.Partitioning.HASH ? "" : shuffle.partitioning().name();
+      return Optional.of(step(Step.SHUFFLE, how, node).with(Fact.BY, sorted(keys(shuffle.keys()))));
+    }
+    if (node instanceof Broadcast) {
+      return plan.parentOf(node).filter(FirstFormat::isDecidedByRace).isPresent()
+          ? Optional.empty()
+          : Optional.of(step(Step.BROADCAST, "", node));
+    }
+    if (node instanceof CacheRead cache) {
+      return Optional.of(step(Step.CACHE, names.of(cache), node));
+    }
+    if (node instanceof Write write) {
+      return Optional.of(step(Step.WRITE, names.of(write.target()), node));
+    }
+    return node instanceof Operator operator
+        ? operator(operator)
+        : Optional.of(step(Step.SUBQUERY, "", node));
+  }
+
+  private Step join(Join join) {
+    String kind = Step.kindOf(join.strategy());
+    List<String> left = keys(join.left().keys()).toList();
+    List<String> right = keys(join.right().keys()).toList();
+    Side built = join.buildSide();
+    return step(kind, join.type().name(), join)
+        .with(
+            Fact.BUILDS,
+            built == null || isDecidedByRace(join) ? List.of() : List.of(built.label()))
+        .with(
+            Fact.ON,
+            sorted(
+                IntStream.range(0, Math.min(left.size(), right.size()))
+                    .mapToObj(i -> left.get(i) + " = " + right.get(i))));
+  }
+
+  /** Adaptive execution builds whichever small side happens to finish its shuffle first. */
+  private static boolean isDecidedByRace(Node node) {
+    return node instanceof Join join && join.decidedBy() == Join.Decider.ADAPTIVE;
+  }
+
+  private Step scan(Scan scan) {
+    return step(Step.SCAN, names.of(scan), scan)
+        .with(Fact.READS, StableNames.readBy(scan))
+        .with(Fact.PUSHES, sorted(scan.filters().pushedColumns().stream()))
+        .with(Fact.PRUNES, sorted(scan.filters().prunedColumns().stream()))
+        .with(Fact.PRUNES_DYNAMICALLY, sorted(scan.filters().dynamic().stream()))
+        .with(Fact.BUCKETS, scan.layout().grouped() ? scan.layout().bucketColumns() : List.of());
+  }
+
+  private Optional<Step> operator(Operator operator) {
+    List<String> keys = keys(operator.keys()).toList();
+    return Optional.ofNullable(
+        switch (operator.kind()) {
+          case SORT -> step(Step.SORT, "", operator).with(Fact.BY, keys);
+          case AGGREGATE -> step(Step.AGGREGATE, "", operator).with(Fact.BY, sorted(keys.stream()));
+          case WINDOW -> step(Step.WINDOW, "", operator).with(Fact.BY, sorted(keys.stream()));
+          case COALESCE -> step(Step.COALESCE, "", operator);
+          case UNION -> step("Union", "", operator);
+          case CONSTANT -> step("Constant", "", operator);
+          // Any other fork or leaf must show, or the tree would lose its shape.
+          default ->
+              operator.feeders().size() == 1
+                  ? null
+                  : step("Operator", operator.operator(), operator);
+        });
+  }
+
+  private Stream<String> keys(List<Key> keys) {
+    return keys.stream().map(key -> StableNames.of(key, names::of));
+  }
+
+  private Step step(String kind, String subject, Node node) {
+    return new Step(kind, subject, new Step.Live(plan, node));
+  }
+}

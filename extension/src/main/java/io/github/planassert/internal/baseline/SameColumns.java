@@ -1,0 +1,83 @@
+package io.github.planassert.internal.baseline;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.internal.diagnosis.Volumes;
+import io.github.planassert.plan.Column;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.Key;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Operator;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Scan;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the keys of a plan. An inner join or a union makes one column of several, and which of them
+ * the query goes on with is chance.
+ */
+final class SameColumns {
+  private record Member(String text, @Nullable String table) {}
+
+  private final StableNames names;
+  private final Map<String, Set<Member>> groups = new HashMap<>();
+
+  SameColumns(Plan plan, StableNames names) {
+    this.names = names;
+    for (Node node : plan.work()) {
+      if (node instanceof Operator union) {
+        union.merged().forEach(this::merge);
+      } else if (node instanceof Join join && join.type().isInnerLike()) {
+        for (int i = 0; i < join.left().keys().size(); i++) {
+          List<Key> pair = List.of(join.left().keys().get(i), join.right().keys().get(i));
+          if (pair.stream().allMatch(key -> key.function() == null && key.columns().size() == 1)) {
+            merge(pair.stream().map(key -> key.columns().get(0)).toList());
+          }
+        }
+      }
+    }
+  }
+
+  /** The keys of an operator, each by the first name that it has in the rows below. */
+  Stream<String> of(List<Key> keys, Node rows) {
+    Set<String> tables =
+        keys.isEmpty()
+            ? Set.of()
+            : Volumes.scansBehind(rows).stream().map(Scan::name).collect(toSet());
+    return keys.stream()
+        .map(
+            key ->
+                StableNames.of(
+                    key,
+                    column ->
+                        groups.getOrDefault(names.of(column), Set.of()).stream()
+                            .filter(
+                                member -> member.table() != null && tables.contains(member.table()))
+                            .map(Member::text)
+                            .min(Comparator.naturalOrder())
+                            .or(
+                                () ->
+                                    groups.getOrDefault(names.of(column), Set.of()).stream()
+                                        .filter(member -> member.table() == null)
+                                        .map(Member::text)
+                                        .min(Comparator.naturalOrder()))
+                            .orElse(names.of(column))));
+  }
+
+  private void merge(List<Column> columns) {
+    Set<Member> group = new HashSet<>();
+    columns.stream()
+        .map(column -> new Member(names.of(column), column.table()))
+        .filter(member -> !member.text().equals("?"))
+        .distinct()
+        .forEach(member -> group.addAll(groups.getOrDefault(member.text(), Set.of(member))));
+    group.forEach(member -> groups.put(member.text(), group));
+  }
+}

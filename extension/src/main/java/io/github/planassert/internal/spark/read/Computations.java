@@ -1,0 +1,72 @@
+package io.github.planassert.internal.spark.read;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.places.Places;
+import io.github.planassert.internal.spark.sizes.Mark;
+import io.github.planassert.plan.Query;
+import io.github.planassert.plan.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Numbers the joins and aggregates of one job's queries, so that those which give the same rows
+ * share a number.
+ */
+public final class Computations {
+  private record Numbered(SparkObject plan, int id) {}
+
+  private final Map<Long, List<Numbered>> byHash = new HashMap<>();
+  private int next;
+
+  /** Those of a query that no cache holds. */
+  synchronized List<Query.Computation> in(SparkObject execution) {
+    SparkObject plan = execution.get("withCachedData");
+    List<Query.Computation> found = new ArrayList<>();
+    // Canonical forms are slow to build, and only declared tables can be large.
+    if (Trees.leaves(plan).stream().anyMatch(leaf -> Mark.on(leaf).isPresent())) {
+      collect(plan, Set.of(), found);
+    }
+    return found;
+  }
+
+  private void collect(SparkObject node, Set<Integer> within, List<Query.Computation> found) {
+    Set<Integer> around = within;
+    if (node.isAny("Join", "Aggregate", "Deduplicate", "Distinct") && !node.flag("isStreaming")) {
+      int id = idOf(node);
+      found.add(
+          new Query.Computation(
+              id,
+              node.is("Join"),
+              within,
+              Trees.leaves(node).stream()
+                  .filter(leaf -> Mark.on(leaf).isPresent())
+                  .map(leaf -> Tables.of(leaf).map(Table::fullName).orElse(""))
+                  .collect(toSet()),
+              Places.locationOf(node)));
+      around = Stream.concat(within.stream(), Stream.of(id)).collect(toSet());
+    }
+    for (SparkObject child : Trees.children(node)) {
+      collect(child, around, found);
+    }
+  }
+
+  private int idOf(SparkObject node) {
+    List<Numbered> alike =
+        byHash.computeIfAbsent(node.number("semanticHash"), unused -> new ArrayList<>());
+    for (Numbered earlier : alike) {
+      if (earlier.plan().get("sameResult", node).as(Boolean.class)) {
+        return earlier.id();
+      }
+    }
+    alike.add(new Numbered(node, next));
+    return next++;
+  }
+}
