@@ -32,7 +32,9 @@
   <modules>
     <module>extension</module>
     <module>examples</module>
+    <module>examples/guarded-suite</module>
     <module>integration/formats</module>
+    <module>integration/guard</module>
     <module>integration/tpcds</module>
   </modules>
 
@@ -46,10 +48,14 @@
     <spark.version>4.3.0</spark.version>
     <junit.version>5.14.5</junit.version>
     <h2.version>2.5.252</h2.version>
+    <!-- The newest Spark that Delta and Iceberg are built for. -->
+    <formats.spark>4.1.4</formats.spark>
+    <delta.version>4.1.0</delta.version>
     <iceberg.version>1.12.0</iceberg.version>
 
     <!-- Tests are short, so the optimizing compiler costs more than it gains. -->
     <test.jvm.flags>-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC</test.jvm.flags>
+    <spark.jvm.flags>--add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm.flags>
   </properties>
 
   <dependencyManagement>

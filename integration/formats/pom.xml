@@ -14,10 +14,6 @@
   <artifactId>planassert-formats</artifactId>
   <description>Tests on Delta Lake, Iceberg and Hive, with the Spark that they are built for.</description>
 
-  <properties>
-    <formats.spark>4.1.4</formats.spark>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -34,7 +30,7 @@
     <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-spark_4.1_2.13</artifactId>
-      <version>4.1.0</version>
+      <version>${delta.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

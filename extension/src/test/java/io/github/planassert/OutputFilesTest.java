@@ -48,7 +48,8 @@ class OutputFilesTest {
     for (Path file : users) {
       Files.writeString(file, "{}");
     }
-    ReportFiles.Fragment empty = new ReportFiles.Fragment("", List.of(), List.of(), List.of());
+    ReportFiles.Fragment empty =
+        new ReportFiles.Fragment("", List.of(), List.of(), List.of(), List.of());
 
     ReportFiles.publish(folder, "first", "", empty);
     ReportFiles.publish(folder, "second", "", empty);

@@ -134,6 +134,7 @@ class Growth {
                                         "t" + i, "f" + i, Entry.Status.CHANGED, before, after))
                             .toList(),
                         List.of(),
+                        List.of(),
                         List.of())));
   }
 

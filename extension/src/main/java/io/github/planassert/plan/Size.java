@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
 public record Size(
     BigInteger bytes, Set<Basis> bases, @Nullable String note, @Nullable Range range) {
   /** Something about production that the test does not say, and the line that would say it. */
-  public record Doubt(String reason, String remedy) {}
+  public record Doubt(String reason, String remedy) {
+    /** On the size that the guard gives a table with no declaration. */
+    public static final Doubt UNDECLARED =
+        new Doubt("no size is declared for it", "an entry in the file that planassert.sizes names");
+  }
 
   /** The ends of a size that is not known exactly. */
   public record Range(BigInteger least, BigInteger most, List<Doubt> doubts) {
@@ -53,6 +57,11 @@ public record Size(
   /** A size that is known exactly. */
   public Size(BigInteger bytes, Set<Basis> bases, @Nullable String note) {
     this(bytes, bases, note, null);
+  }
+
+  /** Whether it rests on a table that the guard takes to be large, for want of a size. */
+  public boolean isAssumed() {
+    return range != null && range.doubts().contains(Doubt.UNDECLARED);
   }
 
   /** The lower end of the range, as a size of its own. */
@@ -93,6 +102,9 @@ public record Size(
   public String toString() {
     if (!isKnown()) {
       return "size unknown";
+    }
+    if (isAssumed()) {
+      return format(bytes) + " (assumed, for want of a size)";
     }
     String from =
         bases.stream()

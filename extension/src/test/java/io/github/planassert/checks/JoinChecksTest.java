@@ -33,11 +33,11 @@ class JoinChecksTest extends Shop {
             """
         Expecting a broadcast hash join, but the plan has none.
 
-          SortMergeJoin FULL OUTER on calendar.cal_day = cast(code as int)   <-- here
+          SortMergeJoin FULL OUTER on calendar.cal_day = cast(code as int) at Shop.java:20   <-- here
           :- Shuffle by cal_day
-          :  +- Scan calendar [cal_day, kind]                                2.0 MiB (declared)
+          :  +- Scan calendar [cal_day, kind]            2.0 MiB (declared)
           +- Shuffle by cast(code as int)
-             +- Scan countries [code, old_code, label]                       40.0 KiB (declared)
+             +- Scan countries [code, old_code, label]   40.0 KiB (declared)
 
         Why: a FULL OUTER join has no side that a broadcast hash join can build, so the hint on countries is ignored.
         Try: an INNER or LEFT OUTER join, if the unmatched rows of countries are not needed.\

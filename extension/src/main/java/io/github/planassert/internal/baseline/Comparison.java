@@ -81,7 +81,7 @@ public final class Comparison {
     if (changes.isEmpty() && !stored.text().equals(now.text())) {
       changes.add(
           Change.at(
-                  after.get(0),
+                  before.get(0),
                   Verdict.NEUTRAL,
                   Topic.OTHER,
                   "the operators are arranged or named differently, with the same joins, scans and shuffles")

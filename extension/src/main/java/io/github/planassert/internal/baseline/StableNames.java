@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Names tables so that neither a temporary folder nor today's date shows. */
-final class StableNames {
+public final class StableNames {
   private static final Pattern VOLATILE =
       Pattern.compile(
           "\\p{XDigit}{8}([-_]?\\p{XDigit}{4}){3}[-_]?\\p{XDigit}{12}|\\d{4}-\\d\\d-\\d\\d|\\d{6,}");
@@ -52,7 +52,7 @@ final class StableNames {
               .filter(
                   count ->
                       paths.stream().map(path -> ending(path, count)).distinct().count()
-                          == paths.size())
+                          == paths.stream().map(StableNames::steady).distinct().count())
               .findFirst()
               .orElse(1);
       paths.forEach(path -> byFullName.put(path, ending(path, segments)));
@@ -98,6 +98,11 @@ final class StableNames {
 
   String ofTableCalled(String name) {
     return steady(name.replaceAll("[^+]*/", ""));
+  }
+
+  /** A table's name with a star for each part that changes between runs. */
+  public static String asPattern(String name) {
+    return steady(name);
   }
 
   private static String steady(String text) {

@@ -5,11 +5,13 @@ import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.JoinDiagnosis;
 import io.github.planassert.internal.diagnosis.Shapes;
+import io.github.planassert.internal.diagnosis.Volumes;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.Join.Decider;
 import io.github.planassert.plan.JoinSide;
 import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Size;
 import java.util.List;
 
@@ -19,7 +21,11 @@ final class OversizedBroadcast {
 
   static void find(Plan plan, Join join, List<Finding> findings) {
     JoinSide side = join.broadcastSide().orElse(null);
-    if (side == null) {
+    if (side == null
+        || side.size().isAssumed()
+        || Volumes.scansBehind(side.node()).stream()
+            .map(Scan::data)
+            .anyMatch(data -> data != null && data.isAssumed())) {
       return;
     }
     boolean forced =

@@ -8,6 +8,7 @@ import io.github.planassert.plan.Join.Decider;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Size;
 import java.util.List;
 
 /** A join that was planned with no size for a table. */
@@ -15,7 +16,8 @@ final class UnknownSize {
   private UnknownSize() {}
 
   static void find(Plan plan, Scan scan, List<Finding> findings) {
-    if (scan.size().isKnown()) {
+    Size data = scan.data();
+    if (scan.size().isKnown() || (data != null && data.isAssumed())) {
       return;
     }
     // Only where a size could have changed the choice.

@@ -46,6 +46,14 @@ final class BaselineFile {
     String text = found.text();
     run.claim(name, testId, text);
     Baseline stored = Files.exists(file) ? read(update, text) : null;
+    if (found.queries().isEmpty() && (update || stored == null)) {
+      // A guarded method with no query has no file.
+      if (Files.exists(file)) {
+        TextFiles.delete(file);
+        run.record(name, Entry.plain(name.title(), shown(), Status.REMOVED, ""));
+      }
+      return Optional.empty();
+    }
     Baseline comparable = stored == null ? found : inFormat.apply(stored.format());
     boolean same = stored == found || (stored != null && stored.text().equals(comparable.text()));
     if (update || same) {

@@ -7,6 +7,7 @@ import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.baseline.BaselineName;
 import io.github.planassert.internal.report.Entry;
 import io.github.planassert.internal.report.Entry.Status;
+import io.github.planassert.internal.report.GuardedTest;
 import io.github.planassert.internal.report.ReportFiles;
 import io.github.planassert.internal.text.TextFiles;
 import java.nio.file.Files;
@@ -15,8 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import org.opentest4j.MultipleFailuresError;
@@ -30,6 +33,7 @@ final class BaselineRun {
   private record Claim(String testId, String path, String text) {}
 
   private final RunSettings settings;
+  private final Queue<GuardedTest> guarded = new ConcurrentLinkedQueue<>();
   private final Map<Path, Renames> renames = new ConcurrentHashMap<>();
   private final Map<String, Claim> claims = new ConcurrentHashMap<>();
   private final Map<String, Entry> entries = new ConcurrentHashMap<>();
@@ -72,6 +76,10 @@ final class BaselineRun {
 
   void record(BaselineName name, Entry entry) {
     entries.put(name.path(), entry);
+  }
+
+  void recordGuarded(GuardedTest test) {
+    guarded.add(test);
   }
 
   /** The path as messages and the report show it. */
@@ -144,7 +152,7 @@ final class BaselineRun {
   /** Ends the run, and writes the report if any test used a baseline. */
   void publish() {
     OPEN.remove(settings);
-    if (entries.isEmpty()) {
+    if (entries.isEmpty() && guarded.isEmpty()) {
       return;
     }
     SortedMap<String, Path> stored = TextFiles.list(settings.baselineDir(), BaselineName.ENDING);
@@ -161,7 +169,11 @@ final class BaselineRun {
         settings.runId(),
         settings.acceptCommand(null),
         new ReportFiles.Fragment(
-            RunSettings.module().toString(), List.copyOf(entries.values()), unchecked, orphans));
+            RunSettings.module().toString(),
+            List.copyOf(entries.values()),
+            unchecked,
+            orphans,
+            List.copyOf(guarded)));
   }
 
   /** The branch's changes to the baselines whose tests did not run here. */

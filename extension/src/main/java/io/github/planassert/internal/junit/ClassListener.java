@@ -61,6 +61,7 @@ public final class ClassListener implements TestExecutionListener {
 
   private static boolean usesSparkLocal(TestIdentifier test) {
     return test.getSource().orElse(null) instanceof ClassSource source
-        && AnnotationSupport.isAnnotated(source.getJavaClass(), SparkLocal.class);
+        && AnnotationSupport.isAnnotated(source.getJavaClass(), SparkLocal.class)
+        && !GuardSettings.bringsItsOwnSpark(source.getJavaClass());
   }
 }

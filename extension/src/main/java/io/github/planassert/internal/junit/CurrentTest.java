@@ -1,15 +1,21 @@
 package io.github.planassert.internal.junit;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.session.RightSession;
 import io.github.planassert.internal.spark.session.Scope;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** The test that is running, and on whose behalf a thread is working. */
 public final class CurrentTest {
@@ -27,7 +33,48 @@ public final class CurrentTest {
    * @param repeated whether its method runs more than once, so that it cannot name a baseline
    */
   public record Identity(
-      String id, String className, String method, @Nullable String sqlFile, boolean repeated) {}
+      String id, String className, String method, @Nullable String sqlFile, boolean repeated) {
+    static Identity of(ExtensionContext context) {
+      List<ExtensionContext> outermostFirst =
+          new ArrayList<>(
+              Stream.iterate(
+                      context,
+                      step -> step.getParent().isPresent(),
+                      step -> step.getParent().orElseThrow())
+                  .toList());
+      Collections.reverse(outermostFirst);
+      // From the contexts, so that a nested class inherited by two tests gets two names.
+      List<Class<?>> classes =
+          outermostFirst.stream()
+              .<Class<?>>flatMap(step -> step.getTestClass().stream())
+              .distinct()
+              .toList();
+      String className =
+          classes.get(0).getName()
+              + classes.stream()
+                  .skip(1)
+                  .map(nested -> "$" + nested.getSimpleName())
+                  .collect(joining());
+      String method =
+          outermostFirst.stream()
+              .flatMap(step -> step.getTestMethod().stream())
+              .findFirst()
+              .orElseThrow()
+              .getName();
+      String sqlFile = SqlFileExtension.fileOf(context).orElse(null);
+      long repetitions =
+          Pattern.compile("\\[(test-template-invocation|class-template-invocation|dynamic-test):")
+              .matcher(context.getUniqueId())
+              .results()
+              .count();
+      return new Identity(
+          context.getUniqueId(),
+          className,
+          method,
+          sqlFile,
+          repetitions > (sqlFile == null ? 0 : 1));
+    }
+  }
 
   private final Identity identity;
   private final RunSettings settings;

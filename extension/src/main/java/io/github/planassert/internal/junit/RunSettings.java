@@ -1,9 +1,11 @@
 package io.github.planassert.internal.junit;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a run: JUnit configuration parameters, or else environment variables. */
@@ -37,6 +39,23 @@ public final class RunSettings {
   public Path reportDir() {
     return inModule(
         get("planassert.reportDir").orElse(isGradle() ? "build/planassert" : "target/planassert"));
+  }
+
+  /**
+   * The packages whose queries are guarded in every test; none if the guard is not on for the whole
+   * run.
+   */
+  public List<String> guardedPackages() {
+    return get("planassert.guard").stream()
+        .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
+        .map(name -> name.replaceFirst("\\.\\*+$", ""))
+        .filter(name -> !name.isEmpty())
+        .toList();
+  }
+
+  /** The sizes file or snapshot for the guard: a resource, or a path relative to the module. */
+  public Optional<String> sizes() {
+    return get("planassert.sizes");
   }
 
   /** The base branch's plans folder. */

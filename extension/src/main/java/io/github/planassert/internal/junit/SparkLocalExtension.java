@@ -1,14 +1,12 @@
 package io.github.planassert.internal.junit;
 
-import static java.util.stream.Collectors.joining;
-
+import io.github.planassert.internal.spark.session.Scope;
 import io.github.planassert.internal.spark.session.Winutils;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -39,12 +37,18 @@ public final class SparkLocalExtension
 
   @Override
   public void beforeAll(ExtensionContext context) {
+    if (standsDown(context)) {
+      return;
+    }
     Scopes.ofStartingClass(context).runScripts();
     SessionFields.fill(context, Scopes.of(context)::session);
   }
 
   @Override
   public void beforeEach(ExtensionContext context) {
+    if (standsDown(context)) {
+      return;
+    }
     Scopes.of(context).beginTest();
     SessionFields.fill(context, Scopes.of(context)::session);
   }
@@ -82,7 +86,7 @@ public final class SparkLocalExtension
       ReflectiveInvocationContext<Constructor<T>> call,
       ExtensionContext context)
       throws Throwable {
-    return Scopes.ofConstructor(context).call(invocation::proceed);
+    return inScope(invocation, context, Scopes::ofConstructor);
   }
 
   @Override
@@ -91,7 +95,7 @@ public final class SparkLocalExtension
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context)
       throws Throwable {
-    Scopes.of(context).call(invocation::proceed);
+    inScope(invocation, context, Scopes::of);
   }
 
   @Override
@@ -150,14 +154,19 @@ public final class SparkLocalExtension
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context)
       throws Throwable {
-    SessionFields.fill(context, Scopes.of(context)::session);
-    Scopes.of(context).call(invocation::proceed);
+    SessionFields.fill(context, () -> Scopes.of(context).session());
+    inScope(invocation, context, Scopes::of);
   }
 
   private static <T> T asTest(Invocation<T> invocation, ExtensionContext context) throws Throwable {
+    if (standsDown(context)) {
+      T result = invocation.proceed();
+      UnmatchedSizes.noteRun(context, true);
+      return result;
+    }
     CurrentTest test =
         CurrentTest.begin(
-            identityOf(context), Scopes.runOf(context).settings(), Scopes.of(context));
+            CurrentTest.Identity.of(context), Scopes.runOf(context).settings(), Scopes.of(context));
     T result;
     try {
       result = Scopes.of(context).call(invocation::proceed);
@@ -176,40 +185,20 @@ public final class SparkLocalExtension
     return result;
   }
 
-  private static CurrentTest.Identity identityOf(ExtensionContext context) {
-    List<ExtensionContext> outermostFirst =
-        new ArrayList<>(
-            Stream.iterate(
-                    context,
-                    step -> step.getParent().isPresent(),
-                    step -> step.getParent().orElseThrow())
-                .toList());
-    Collections.reverse(outermostFirst);
-    // From the contexts, so that a nested class inherited by two tests gets two names.
-    List<Class<?>> classes =
-        outermostFirst.stream()
-            .<Class<?>>flatMap(step -> step.getTestClass().stream())
-            .distinct()
-            .toList();
-    String className =
-        classes.get(0).getName()
-            + classes.stream()
-                .skip(1)
-                .map(nested -> "$" + nested.getSimpleName())
-                .collect(joining());
-    String method =
-        outermostFirst.stream()
-            .flatMap(step -> step.getTestMethod().stream())
-            .findFirst()
-            .orElseThrow()
-            .getName();
-    String sqlFile = SqlFileExtension.fileOf(context).orElse(null);
-    long repetitions =
-        Pattern.compile("\\[(test-template-invocation|class-template-invocation|dynamic-test):")
-            .matcher(context.getUniqueId())
-            .results()
-            .count();
-    return new CurrentTest.Identity(
-        context.getUniqueId(), className, method, sqlFile, repetitions > (sqlFile == null ? 0 : 1));
+  private static <T> T inScope(
+      Invocation<T> invocation, ExtensionContext context, Function<ExtensionContext, Scope> scope)
+      throws Throwable {
+    return standsDown(context)
+        ? invocation.proceed()
+        : scope.apply(context).call(invocation::proceed);
+  }
+
+  private static boolean standsDown(ExtensionContext context) {
+    return Stream.iterate(
+            context, step -> step.getParent().isPresent(), step -> step.getParent().orElseThrow())
+        .flatMap(step -> step.getTestClass().stream())
+        .findFirst()
+        .filter(GuardSettings::bringsItsOwnSpark)
+        .isPresent();
   }
 }

@@ -4,6 +4,8 @@ import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.Change;
 import io.github.planassert.internal.baseline.Comparison;
 import io.github.planassert.internal.baseline.Diffs;
+import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.plan.Location;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,19 @@ public record Entry(
       @Nullable Location location,
       long bytes,
       List<String> consequences) {
+    /** For a hazard that a suite already has. */
+    public static Item of(Finding finding) {
+      Explanation explanation = finding.explanation().get();
+      return new Item(
+          Change.Verdict.NEUTRAL,
+          finding.hazard() + " (" + finding.subject() + ")",
+          String.join("; ", explanation.why()),
+          String.join("; ", explanation.tries()),
+          finding.location().orElse(null),
+          (long) finding.bytes(),
+          List.of());
+    }
+
     /** The text, with its line. */
     public String located() {
       return text + (location == null ? "" : ", at " + location);

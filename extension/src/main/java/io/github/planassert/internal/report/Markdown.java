@@ -74,7 +74,11 @@ final class Markdown {
                         entry,
                         change -> testsByChange.getOrDefault(identityOf(change), Set.of()).size()))
             .toList();
-    int room = BUDGET;
+    String guard = report.guard() == null ? "" : report.guard().toMarkdown();
+    int room = BUDGET - guard.length();
+    // In a first run the hazards are the news, and hundreds of new baselines are not.
+    boolean guardFirst = notable.stream().allMatch(entry -> entry.changes().isEmpty());
+    text.append(guardFirst ? guard : "");
     int shown = 0;
     while (shown < summaries.size() && summaries.get(shown).length() <= room) {
       room -= summaries.get(shown++).length();
@@ -94,7 +98,7 @@ final class Markdown {
           .append(withoutDetails)
           .append(" more. `report.json` has them all.\n");
     }
-    return text.append(obsolete(report.obsolete())).toString();
+    return text.append(guardFirst ? "" : guard).append(obsolete(report.obsolete())).toString();
   }
 
   private static List<Object> identityOf(Entry.Item change) {
@@ -195,7 +199,7 @@ final class Markdown {
         + fenced("text", list);
   }
 
-  private static String fenced(String language, String content) {
+  static String fenced(String language, String content) {
     int longestRun =
         Pattern.compile("`+")
             .matcher(content)
@@ -210,7 +214,7 @@ final class Markdown {
   /**
    * GitHub finds mentions, references and links after unescaping, so those get an invisible gap.
    */
-  private static String escape(String text, int longest) {
+  static String escape(String text, int longest) {
     return Words.oneLine(text, longest)
         .replaceAll("[\\\\`*\\[\\]<>&|~$!#]|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])", "\\\\$0")
         .replaceAll("@|#|:(?=\\S)|www(?=\\.)", "$0&#8203;");

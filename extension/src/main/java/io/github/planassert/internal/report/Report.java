@@ -5,16 +5,26 @@ import static java.util.Comparator.comparing;
 import io.github.planassert.internal.baseline.Change.Verdict;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The content of {@code report.json}.
  *
  * @param baselines those that need a look first
  * @param obsolete the files whose test no longer exists
+ * @param guard null if no class was guarded
  */
 public record Report(
-    int format, String acceptCommand, List<Entry> baselines, List<String> obsolete) {
-  static Report of(String acceptCommand, Collection<Entry> entries, List<String> obsolete) {
+    int format,
+    String acceptCommand,
+    List<Entry> baselines,
+    List<String> obsolete,
+    @Nullable GuardSummary guard) {
+  static Report of(
+      String acceptCommand,
+      Collection<Entry> entries,
+      List<String> obsolete,
+      Collection<GuardedTest> guarded) {
     return new Report(
         1,
         acceptCommand,
@@ -25,6 +35,7 @@ public record Report(
                     .thenComparing(comparing(Entry::mostBytes).reversed())
                     .thenComparing(Entry::file))
             .toList(),
-        obsolete);
+        obsolete,
+        guarded.isEmpty() ? null : GuardSummary.of(guarded));
   }
 }

@@ -27,6 +27,8 @@ import java.util.stream.Stream;
  * from all the fragments of this run, so that the last to finish writes the whole.
  */
 public final class ReportFiles {
+  static final String SIZES = "sizes-to-fill-in.json";
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Pattern FRAGMENT =
       Pattern.compile(
@@ -39,7 +41,11 @@ public final class ReportFiles {
    * @param unchecked changes on the branch to the module's other baselines
    */
   public record Fragment(
-      String module, List<Entry> checked, List<Entry> unchecked, List<String> obsolete) {}
+      String module,
+      List<Entry> checked,
+      List<Entry> unchecked,
+      List<String> obsolete,
+      List<GuardedTest> guarded) {}
 
   private ReportFiles() {}
 
@@ -71,6 +77,10 @@ public final class ReportFiles {
             folder.resolve("report.json"),
             JSON.writerWithDefaultPrettyPrinter().writeValueAsString(report) + "\n");
         TextFiles.write(folder.resolve("report.md"), Markdown.of(report));
+        GuardSummary guard = report.guard();
+        if (guard != null && !guard.assumedTables().isEmpty()) {
+          TextFiles.write(folder.resolve(SIZES), guard.sizesToFillIn());
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot write the plan report in " + folder + ": " + e, e);
@@ -105,9 +115,19 @@ public final class ReportFiles {
             fragment
                 .checked()
                 .forEach(entry -> entries.put(fragment.module() + entry.file(), entry)));
+    Map<List<String>, GuardedTest> guarded = new HashMap<>();
+    oldestFirst.forEach(
+        fragment ->
+            fragment
+                .guarded()
+                .forEach(
+                    test ->
+                        guarded.put(
+                            List.of(fragment.module(), test.className(), test.method()), test)));
     return Report.of(
         acceptCommand,
         entries.values(),
-        latest.values().stream().flatMap(fragment -> fragment.obsolete().stream()).toList());
+        latest.values().stream().flatMap(fragment -> fragment.obsolete().stream()).toList(),
+        guarded.values());
   }
 }

@@ -70,6 +70,14 @@ public final class TextFiles {
     }
   }
 
+  public static void delete(Path file) {
+    try {
+      Files.delete(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot delete " + file + ": " + e, e);
+    }
+  }
+
   /** A file by its relative path, named in UTF-8 even where the JVM's locale allows only ASCII. */
   public static Path in(Path folder, String relativePath) {
     String encoded = URLEncoder.encode(relativePath, UTF_8).replace("+", "%20").replace("%2F", "/");

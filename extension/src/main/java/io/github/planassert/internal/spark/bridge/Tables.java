@@ -17,6 +17,9 @@ public final class Tables {
   /** Marks a catalog entry that exists only to carry a declared size. */
   public static final String UNNAMED = "planassert.unnamed";
 
+  /** The option of a relation that stands for a micro-batch's files. */
+  public static final String OF_STREAM = "planassert.stream";
+
   private static final Pattern PART_OF_A_TABLE = Pattern.compile("(/[^/=]+=[^/]*)*(/part-[^/]*)?$");
 
   private static final Pattern IMPLIED = Pattern.compile("^(spark_catalog\\.)?(default\\.)?");
@@ -190,7 +193,7 @@ public final class Tables {
       }
       // A file stream reads each batch's new files by name, and records their folder here.
       Optional<SparkObject> folder =
-          leaf.flag("isStreaming")
+          leaf.flag("isStreaming") || relation.get("options").find("get", OF_STREAM).isPresent()
               ? relation.get("options").find("get", "basePath")
               : Optional.empty();
       return Optional.of(

@@ -1,6 +1,7 @@
 package io.github.planassert.internal.spark.bridge;
 
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -13,15 +14,23 @@ public final class UnknownHints extends Rule<LogicalPlan> {
   private static final SparkObject TAG =
       SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.unknownHints");
 
+  private final BooleanSupplier wanted;
+
+  public UnknownHints(BooleanSupplier wanted) {
+    this.wanted = wanted;
+  }
+
   public static List<String> namesOn(SparkObject node) {
     return node.list("getTagValue", TAG).stream().map(SparkObject::toString).toList();
   }
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return SparkObject.of(plan)
-        .get("resolveOperatorsUp", Scala.rewrite(UnknownHints::trace))
-        .as(LogicalPlan.class);
+    return !wanted.getAsBoolean()
+        ? plan
+        : SparkObject.of(plan)
+            .get("resolveOperatorsUp", Scala.rewrite(UnknownHints::trace))
+            .as(LogicalPlan.class);
   }
 
   private static SparkObject trace(SparkObject node) {

@@ -4,6 +4,7 @@ import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Writes;
 import io.github.planassert.internal.spark.formats.DeltaLake;
+import io.github.planassert.internal.spark.places.UserFrames;
 import io.github.planassert.internal.spark.read.Caches;
 import io.github.planassert.internal.spark.read.PlanReader;
 import io.github.planassert.internal.spark.read.Surroundings;
@@ -19,14 +20,25 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that the user's code asked for: a query, a write or a micro-batch. */
 public final class Action {
-  /** An action's place in its job. */
+  /**
+   * An action's place in its job.
+   *
+   * @param planned gives the execution whose plan is read in the place of one that ran
+   * @param settings those that such an execution has instead of the session's
+   */
   private record Setting(
-      Surroundings.@Nullable Job job, List<Object> cachesFilled, List<SparkObject> idleCaches) {}
+      Surroundings.@Nullable Job job,
+      UnaryOperator<SparkObject> planned,
+      Map<String, String> settings,
+      List<Object> cachesFilled,
+      List<SparkObject> idleCaches) {}
 
   private final Execution execution;
   private final List<SparkObject> queries;
@@ -47,7 +59,12 @@ public final class Action {
       List<SparkObject> queries,
       @Nullable Table target,
       List<SparkObject> producers) {
-    this(execution, queries, target, producers, new Setting(null, List.of(), List.of()));
+    this(
+        execution,
+        queries,
+        target,
+        producers,
+        new Setting(null, UnaryOperator.identity(), Map.of(), List.of(), List.of()));
   }
 
   private Action(
@@ -69,9 +86,9 @@ public final class Action {
         unused ->
             new PlanReader(
                     execution.session(),
-                    execution.settings(),
+                    settings(),
                     new Surroundings(
-                        producers,
+                        producers.stream().map(setting.planned()).toList(),
                         setting.cachesFilled(),
                         blindSpots(),
                         DeltaLake.conditionsOnTarget(execution.query().get("analyzed")),
@@ -80,11 +97,14 @@ public final class Action {
                             execution,
                             target != null,
                             setting.idleCaches().stream().map(this::planOf).toList())))
-                .read(queries, phase, this::combine));
+                .read(queries.stream().map(setting.planned()).toList(), phase, this::combine));
   }
 
   /** This action, with the work of the caches that it is the first to read. */
-  Action in(Surroundings.Job job) {
+  public Action in(
+      Surroundings.Job job, UnaryOperator<SparkObject> planned, Map<String, String> settings) {
+    // The size of a producer must be known before what reads it is planned.
+    producers.forEach(planned::apply);
     return new Action(
         execution,
         queries,
@@ -92,8 +112,37 @@ public final class Action {
         producers,
         new Setting(
             job,
-            queries.stream().flatMap(query -> job.caches().filledBy(query).stream()).toList(),
+            planned,
+            settings,
+            queries.stream()
+                .map(planned)
+                .flatMap(query -> job.caches().filledBy(query).stream())
+                .toList(),
             List.of()));
+  }
+
+  public SparkSession session() {
+    return execution.session();
+  }
+
+  /** Its outermost analyzed plan, which for a write is the command. */
+  public SparkObject statement() {
+    return execution.query().get("analyzed");
+  }
+
+  /** The analyzed plans of the queries that do its work. */
+  public List<SparkObject> written() {
+    return queries.stream().map(query -> query.get("analyzed")).toList();
+  }
+
+  public UserFrames caller() {
+    return UserFrames.parse(execution.callSite);
+  }
+
+  private Map<String, String> settings() {
+    Map<String, String> settings = execution.settings();
+    settings.putAll(setting.settings());
+    return settings;
   }
 
   /** This action as the last of its job, which answers for the caches that none has read. */
@@ -103,7 +152,12 @@ public final class Action {
         queries,
         target,
         producers,
-        new Setting(setting.job(), setting.cachesFilled(), caches.idleIn(execution.session())));
+        new Setting(
+            setting.job(),
+            setting.planned(),
+            setting.settings(),
+            setting.cachesFilled(),
+            caches.idleIn(execution.session())));
   }
 
   private Plan planOf(SparkObject cached) {

@@ -2,7 +2,6 @@ package io.github.planassert.internal.spark.capture;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.bridge.Undeclared;
 import io.github.planassert.internal.spark.places.UserFrames;
 import io.github.planassert.internal.spark.read.Caches;
@@ -14,9 +13,11 @@ import io.github.planassert.plan.BlindSpot;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
     UserFrames.keepWholeCallSites();
     long firstRddId = SparkObject.of(context).field("nextRddId").orElseThrow().number("get");
     OtherTests otherTests = new OtherTests();
-    Recorder recorder = new Recorder();
+    Recorder recorder = new Recorder(callSite -> true);
     bus.run("addToQueue", recorder, QUEUE);
     context.addJobTag(recorder.tag);
     try {
@@ -148,39 +149,18 @@ public record Capture(List<Action> actions, @Nullable BlindSpot lost, @Nullable 
                 asRdd ? List.of() : recorder.rddShuffles())
             : null;
     List<Action> actions = new ArrayList<>();
-    List<SparkObject> checkpoints = new ArrayList<>();
+    JobActions reader = new JobActions(firstRddId);
     for (Execution execution : executions) {
-      List<SparkObject> queries =
-          execution
-              .family()
-              .filter(member -> member.wasPlanned() && !Housekeeping.includes(member))
-              .map(Execution::query)
-              .toList();
       if (lost == null) {
-        queries.forEach(admit);
+        JobActions.queriesOf(execution).forEach(admit);
       }
-      Action.within(
-              execution,
-              !checkpoints.isEmpty() && readOnlyCheckpointsSince(queries, firstRddId)
-                  ? List.copyOf(checkpoints)
-                  : List.of())
-          .forEachOrdered(action -> actions.add(action.in(job)));
-      if (execution.isCheckpoint() && execution.wasPlanned()) {
-        checkpoints.add(0, execution.query());
-      }
+      reader
+          .within(execution)
+          .forEach(action -> actions.add(action.in(job, UnaryOperator.identity(), Map.of())));
     }
     if (!actions.isEmpty()) {
       actions.add(actions.remove(actions.size() - 1).last(job.caches()));
     }
     return new Capture(actions, lost, hidden);
-  }
-
-  /** Whether each RDD that the queries read is a checkpoint, and none is older than the block. */
-  private static boolean readOnlyCheckpointsSince(List<SparkObject> queries, long firstRddId) {
-    return queries.stream()
-        .flatMap(query -> Trees.allLeaves(query.get("analyzed")).stream())
-        .filter(leaf -> leaf.is("LogicalRDD"))
-        .map(leaf -> leaf.get("rdd"))
-        .allMatch(rdd -> rdd.number("id") >= firstRddId && rdd.find("checkpointData").isPresent());
   }
 }

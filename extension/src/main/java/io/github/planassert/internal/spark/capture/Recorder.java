@@ -17,6 +17,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
@@ -24,7 +25,7 @@ import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to the whole context, and keeps every execution that starts while one block runs. */
-final class Recorder extends SparkListener {
+public final class Recorder extends SparkListener {
   static final String TAG_PREFIX = "planassert-capture-";
 
   /** Posted after the block. The bus keeps order, so once it arrives, every event has. */
@@ -50,6 +51,23 @@ final class Recorder extends SparkListener {
 
   private @Nullable RuntimeException failure;
 
+  private final Predicate<String> countsRddsFrom;
+
+  /** The predicate takes the call site of an RDD's stage. */
+  public Recorder(Predicate<String> countsRddsFrom) {
+    this.countsRddsFrom = countsRddsFrom;
+  }
+
+  /** The actions that have ended since the last call, which the recorder then forgets. */
+  public List<Action> takeActions(JobActions reader) {
+    List<Execution> ended;
+    synchronized (this) {
+      ended = executions();
+      finished.clear();
+    }
+    return ended.stream().flatMap(execution -> reader.within(execution).stream()).toList();
+  }
+
   /** The block's outermost executions, in the order in which they started. */
   synchronized List<Execution> executions() {
     if (failure != null) {
@@ -66,7 +84,7 @@ final class Recorder extends SparkListener {
   }
 
   /** The operations by which the block shuffled RDDs outside any query. */
-  synchronized List<String> rddShuffles() {
+  public synchronized List<String> rddShuffles() {
     return List.copyOf(rddShuffles);
   }
 
@@ -113,7 +131,9 @@ final class Recorder extends SparkListener {
             owner.ranExchange |= exchange;
           } else if (!properties.containsKey("spark.sql.execution.id")
               && exchange
-              && rdds.stream().noneMatch(DeltaLake::isState)) {
+              && rdds.stream().noneMatch(DeltaLake::isState)
+              && SparkObject.of(job).list("stageInfos").stream()
+                  .anyMatch(stage -> countsRddsFrom.test(stage.string("details")))) {
             List<String> operations =
                 rdds.stream()
                     .filter(rdd -> rdd.string("name").matches("(Shuffled|CoGrouped|Subtracted)RDD"))

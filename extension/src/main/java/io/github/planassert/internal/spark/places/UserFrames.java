@@ -22,7 +22,7 @@ public record UserFrames(String called, List<StackTraceElement> frames) {
       Pattern.compile("(?m)^(?:.*/)?([^(/\\n]+)\\.([^.(\\n]+)\\(([^:\\n]*)(?::(\\d+))?\\)$");
   private static final Map<String, Boolean> IS_USERS = new ConcurrentHashMap<>();
 
-  static UserFrames here() {
+  public static UserFrames here() {
     return of(List.of(new Throwable().getStackTrace()));
   }
 

@@ -29,6 +29,11 @@ final class Readings {
     }
     if (!Storage.isRelation(written)
         || written.flag("isStreaming")
+        || written
+            .probe("relation")
+            .flatMap(relation -> relation.probe("options"))
+            .flatMap(options -> options.find("get", Tables.OF_STREAM))
+            .isPresent()
         || Storage.of(written) != Storage.FILES
         || Tables.of(written).filter(table -> table.identifier().isEmpty()).isEmpty()) {
       return new Scan.Reading(List.of(), false, false);

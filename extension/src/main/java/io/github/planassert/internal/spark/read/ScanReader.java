@@ -24,6 +24,7 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one scan. */
 final class ScanReader {
@@ -32,7 +33,7 @@ final class ScanReader {
   private final PlannerSettings settings;
 
   private final SQLConf conf;
-  private final long firstColumnId;
+  private final Surroundings.@Nullable Job job;
 
   private final List<SparkObject> fileConditions;
 
@@ -44,8 +45,7 @@ final class ScanReader {
       Surroundings surroundings) {
     this.estimates = estimates;
     this.fileConditions = surroundings.fileConditions();
-    Surroundings.Job job = surroundings.job();
-    firstColumnId = job == null ? Long.MAX_VALUE : job.firstColumnId();
+    this.job = surroundings.job();
     this.conf = conf;
     this.query = query;
     this.settings = settings;
@@ -96,11 +96,11 @@ final class ScanReader {
 
   /** A self-join gives an older relation new ids, but its first mention keeps them. */
   private boolean isMadeByJob(WrittenQuery.Mention mention) {
-    return firstColumnId != Long.MAX_VALUE
+    return job != null
         && query.mentions().stream()
             .filter(other -> other.source().table().equals(mention.source().table()))
-            .flatMap(other -> Trees.outputIds(other.leaf()).stream())
-            .allMatch(id -> id > firstColumnId);
+            .map(WrittenQuery.Mention::leaf)
+            .allMatch(job.made());
   }
 
   private static Scan.Columns columns(

@@ -2,9 +2,11 @@ package io.github.planassert.internal.spark.read;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Call;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +25,20 @@ public record Surroundings(
     List<SparkObject> fileConditions,
     @Nullable Job job,
     @Nullable Call call) {
-  /** What the actions of one job share. */
-  public record Job(Caches caches, Computations computations, long firstColumnId) {
-    /** For a job that starts now. */
+  /**
+   * What the actions of one job share.
+   *
+   * @param made whether the job itself made a relation of an analyzed plan
+   */
+  public record Job(Caches caches, Computations computations, Predicate<SparkObject> made) {
+    /** For a job that starts now, and so has made all that has a later column id. */
     public static Job starting(Caches caches) {
+      long first =
+          SparkObject.module("catalyst.expressions.NamedExpression").get("newExprId").number("id");
       return new Job(
           caches,
           new Computations(),
-          SparkObject.module("catalyst.expressions.NamedExpression").get("newExprId").number("id"));
+          leaf -> Trees.outputIds(leaf).stream().allMatch(id -> id > first));
     }
   }
 

@@ -12,6 +12,8 @@ import io.github.planassert.internal.spark.formats.ConfinedFileSystem;
 import io.github.planassert.internal.spark.formats.HiveMetastore;
 import io.github.planassert.internal.spark.formats.HiveSettings;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
+import io.github.planassert.internal.spark.guard.GuardRules;
+import io.github.planassert.internal.spark.guard.Watch;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
 import io.github.planassert.internal.spark.sizes.SizeRules;
@@ -166,10 +168,18 @@ final class IsolatedSession {
       SparkContext context, Map<String, String> settings, SizeRules sizeRules) {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
     sizeRules.injectInto(extensions);
-    extensions.injectPostHocResolutionRule(session -> new UnknownHints());
-    extensions.injectPostHocResolutionRule(session -> new Places(() -> true));
-    ServiceLoader.load(SparkSessionExtensionsProvider.class)
-        .forEach(provider -> provider.apply(extensions));
+    extensions.injectPostHocResolutionRule(session -> new UnknownHints(() -> true));
+    extensions.injectPostHocResolutionRule(
+        session ->
+            new Places(
+                () -> {
+                  Watch.isOn(session);
+                  return !SizeRules.isAside();
+                }));
+    Watch.injectInto(extensions);
+    ServiceLoader.load(SparkSessionExtensionsProvider.class).stream()
+        .filter(provider -> provider.type() != GuardRules.class)
+        .forEach(provider -> provider.get().apply(extensions));
     String names =
         settings.getOrDefault(
             SparkSettings.EXTENSIONS, context.getConf().get(SparkSettings.EXTENSIONS, ""));

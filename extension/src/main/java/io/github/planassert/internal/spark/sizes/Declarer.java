@@ -6,16 +6,25 @@ import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.formats.DeltaLake;
+import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Gives the tables, views and aliases of analyzed plans the sizes that are declared for them. */
-final class Declarer {
+public final class Declarer {
+  /**
+   * What the guard takes a table with no declaration to hold. It may be far less, so no hazard
+   * rests on it being too large.
+   */
+  public static final Extent ASSUMED = Extent.upTo(0, 100L << 30, Size.Doubt.UNDECLARED);
+
   /** On a resized node, the node that it replaces. */
   static final SparkObject ORIGINAL =
       SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.original");
@@ -24,21 +33,39 @@ final class Declarer {
   private final WrittenSizes written = new WrittenSizes();
   private final Map<String, String> claimedTables = new ConcurrentHashMap<>();
 
-  Declarer(DeclaredSizes sizes) {
+  private final boolean assumesLarge;
+  private final Set<String> assumed = ConcurrentHashMap.newKeySet();
+
+  /** With the flag, a table that has no declaration is planned as a large one. */
+  public Declarer(DeclaredSizes sizes, boolean assumesLarge) {
     this.sizes = sizes;
+    this.assumesLarge = assumesLarge;
+  }
+
+  /** The names by which the tables that were taken to be large could be declared. */
+  public Set<String> assumed() {
+    return Set.copyOf(assumed);
+  }
+
+  /** Takes note of a command that is not itself planned with these sizes. */
+  public void noteWrite(
+      SparkSession session, SparkObject command, UnaryOperator<SparkObject> prepare) {
+    written.note(command, query -> resizeAll(session, prepare.apply(query)));
   }
 
   DeclaredSizes sizes() {
     return sizes;
   }
 
-  SparkObject declare(SparkSession session, SparkObject plan) {
-    written.note(plan, query -> resizeAll(session, query));
+  public SparkObject declare(SparkSession session, SparkObject plan) {
+    if (!assumesLarge) {
+      noteWrite(session, plan, UnaryOperator.identity());
+    }
     return resizeAll(session, plan);
   }
 
   private SparkObject resizeAll(SparkSession session, SparkObject plan) {
-    if (sizes.isEmpty() && written.isEmpty()) {
+    if (sizes.isEmpty() && written.isEmpty() && !assumesLarge) {
       return plan;
     }
     return Sessions.active(
@@ -63,6 +90,9 @@ final class Declarer {
   }
 
   private Optional<SparkObject> ofTable(SparkObject leaf) {
+    if (assumesLarge && SizedRows.isUnsized(leaf)) {
+      return Optional.of(assume(leaf, ""));
+    }
     Table table = Tables.of(leaf).orElse(null);
     // Of a stream, only a micro-batch of files can be resized: its size is then that of each batch.
     if (table == null
@@ -86,6 +116,9 @@ final class Declarer {
               .withAnalyzed(SQLConf.get().autoSizeUpdateEnabled());
       return Optional.of(Resizer.ofTable(leaf, size, flowed.get()));
     }
+    if (declared.isEmpty() && assumesLarge) {
+      return Optional.of(assume(leaf, table.name()));
+    }
     return declared
         .filter(size -> !size.isActual())
         .map(
@@ -100,7 +133,21 @@ final class Declarer {
             });
   }
 
+  private SparkObject assume(SparkObject leaf, String name) {
+    if (!name.isEmpty()) {
+      assumed.add(name);
+    }
+    return Resizer.ofTable(
+        leaf, DeclaredSize.of(name, Math.round(ASSUMED.usual())).withAnalyzed(true), ASSUMED);
+  }
+
   private Optional<SparkObject> ofAlias(SparkSession session, SparkObject alias) {
+    if (assumesLarge
+        && alias.get("child").is("View")
+        && Resizer.isFixture(alias)
+        && !sizes.names(alias)) {
+      assumed.add(alias.string("alias"));
+    }
     return sizes
         .of(alias)
         .filter(

@@ -26,7 +26,7 @@ public record Extent(double least, double usual, double most, List<Size.Doubt> d
     doubts = least == most ? List.of() : doubts.stream().distinct().toList();
   }
 
-  static Extent exactly(double value) {
+  public static Extent exactly(double value) {
     return new Extent(value, value, value, List.of());
   }
 

@@ -7,11 +7,11 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Makes the columns of sized rows in memory nullable, as those of files always are. */
-final class Nullability {
+public final class Nullability {
   private Nullability() {}
 
   /** The plan, in which every use of such a column knows that it may be null. */
-  static SparkObject ofFiles(SparkObject plan) {
+  public static SparkObject ofFiles(SparkObject plan) {
     Set<Long> nullable = new HashSet<>();
     Trees.allLeaves(plan).stream()
         .filter(leaf -> SizedRows.in(leaf).isPresent())

@@ -110,7 +110,7 @@ public final class Resizer {
             && Trees.children(plan).stream().allMatch(Resizer::isFixture));
   }
 
-  static boolean isInMemory(SparkObject node) {
+  public static boolean isInMemory(SparkObject node) {
     return node.isAny(
             "LocalRelation",
             "Range",

@@ -6,8 +6,8 @@ import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -21,11 +21,58 @@ public final class SizeRules {
   private static final SparkObject ON_LOAN =
       SparkObject.create("catalyst.trees.TreeNodeTag", "planassert.onLoan");
 
-  private final Declarer own;
+  /** What sizes the queries of this thread while the guard plans them aside. */
+  private static final ThreadLocal<@Nullable Aside> ASIDE = new ThreadLocal<>();
+
+  private record Aside(Declarer declarer, UnaryOperator<SparkObject> useCaches) {}
+
+  /** Null in a session that planassert did not make, where the rules serve only the guard. */
+  private final @Nullable Declarer own;
+
   private volatile @Nullable Declarer lent;
 
   public SizeRules(DeclaredSizes sizes) {
-    own = new Declarer(sizes);
+    own = new Declarer(sizes, false);
+  }
+
+  /** Rules that return at once, except while the guard plans a query aside. */
+  public SizeRules() {
+    own = null;
+  }
+
+  /** Runs planning code with the guard's sizes and caches, on this thread only. */
+  public static <T> T aside(
+      Declarer declarer, UnaryOperator<SparkObject> useCaches, Supplier<T> work) {
+    ASIDE.set(new Aside(declarer, useCaches));
+    try {
+      return work.get();
+    } finally {
+      ASIDE.remove();
+    }
+  }
+
+  public static boolean isAside() {
+    return ASIDE.get() != null;
+  }
+
+  /**
+   * Plans with the rule of {@link #addLastRuleTo} in a session that lacks it. Other threads' plans
+   * have no marks for it.
+   */
+  public static void withLastRule(SparkSession session, Runnable planning) {
+    SparkObject experimental = SparkObject.of(session).get("experimental");
+    SparkObject before = experimental.get("extraOptimizations");
+    new SizeRules().addLastRuleTo(session);
+    try {
+      planning.run();
+    } finally {
+      experimental.run("extraOptimizations_$eq", before);
+    }
+  }
+
+  /** Whether the guard can plan in the session. */
+  public static boolean canPlanAside(SparkSession session) {
+    return of(session).isPresent();
   }
 
   /** Must come before other extensions, so that Delta has not yet skipped the fixture's files. */
@@ -53,15 +100,17 @@ public final class SizeRules {
   }
 
   public static DeclaredSizes declaredIn(SparkSession session) {
-    return of(session)
-        .map(rules -> Objects.requireNonNullElse(rules.lent, rules.own).sizes())
+    return Optional.ofNullable(ASIDE.get())
+        .map(Aside::declarer)
+        .or(() -> of(session).flatMap(SizeRules::declarer))
+        .map(Declarer::sizes)
         .orElse(DeclaredSizes.NONE);
   }
 
   /** Makes one session plan with another's sizes, until the result is run. */
   public static Runnable lend(SparkSession from, SparkSession to) {
     SizeRules borrower = of(to).orElseThrow();
-    borrower.lent = new Declarer(declaredIn(from));
+    borrower.lent = new Declarer(declaredIn(from), false);
     return () -> borrower.lent = null;
   }
 
@@ -75,7 +124,11 @@ public final class SizeRules {
   }
 
   static boolean areInstalledIn(SparkSession session) {
-    return of(session).isPresent();
+    return of(session).flatMap(SizeRules::declarer).isPresent();
+  }
+
+  private Optional<Declarer> declarer() {
+    return Optional.ofNullable(lent).or(() -> Optional.ofNullable(own));
   }
 
   private static Optional<SizeRules> of(SparkSession session) {
@@ -86,11 +139,14 @@ public final class SizeRules {
   }
 
   private SparkObject declare(SparkSession session, SparkObject plan) {
-    Declarer borrowed = lent;
-    if (borrowed != null) {
+    Aside aside = ASIDE.get();
+    if (aside != null) {
+      return aside.useCaches().apply(aside.declarer().declare(session, plan));
+    }
+    if (lent != null) {
       plan.run("setTagValue", ON_LOAN, true);
     }
-    return Objects.requireNonNullElse(borrowed, own).declare(session, plan);
+    return declarer().orElseThrow().declare(session, plan);
   }
 
   private static SparkObject scale(SparkObject plan) {
@@ -128,7 +184,9 @@ public final class SizeRules {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-      return rewrite.apply(SparkObject.of(plan)).as(LogicalPlan.class);
+      return own == null && !isAside()
+          ? plan
+          : rewrite.apply(SparkObject.of(plan)).as(LogicalPlan.class);
     }
   }
 }

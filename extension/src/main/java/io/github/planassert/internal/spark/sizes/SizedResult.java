@@ -41,7 +41,7 @@ public final class SizedResult extends LogicalPlan implements Scala212Node {
     this.sizing = sizing;
   }
 
-  static SparkObject over(SparkObject plan, String name, Extent bytes, boolean scalesRows) {
+  public static SparkObject over(SparkObject plan, String name, Extent bytes, boolean scalesRows) {
     return SparkObject.of(
         new SizedResult(
             plan.as(LogicalPlan.class),

@@ -41,6 +41,14 @@ public final class SizedRows extends BaseRelation implements TableScan {
                     .toList()));
   }
 
+  /** A table with the plan's columns, for a query that is planned and never run. */
+  public static SparkObject standIn(SparkSession session, SparkObject plan, String identity) {
+    return relation(
+        session,
+        SparkObject.create("catalyst.plans.logical.LocalRelation", plan.list("output")),
+        identity);
+  }
+
   static Optional<SizedRows> in(SparkObject node) {
     return node.is("LogicalRelation") && node.get("relation").value() instanceof SizedRows rows
         ? Optional.of(rows)
@@ -75,6 +83,9 @@ public final class SizedRows extends BaseRelation implements TableScan {
   @Override
   @SuppressWarnings("unchecked")
   public RDD<Row> buildScan() {
+    if (SizeRules.isAside()) {
+      return session.sparkContext().emptyRDD(scala.reflect.ClassTag$.MODULE$.apply(Row.class));
+    }
     // Spark calls this while planning, and an adaptive plan would run its shuffles at once.
     return Sessions.withSetting(
         session,

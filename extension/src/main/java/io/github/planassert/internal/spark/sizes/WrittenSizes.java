@@ -47,7 +47,7 @@ public final class WrittenSizes {
     if (target == null) {
       return;
     }
-    if (JOBS.get() == 0) {
+    if (JOBS.get() == 0 && !SizeRules.isAside()) {
       namesOf(target).forEach(byName::remove);
       return;
     }

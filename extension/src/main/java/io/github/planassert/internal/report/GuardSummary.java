@@ -1,0 +1,130 @@
+package io.github.planassert.internal.report;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.github.planassert.internal.baseline.StableNames;
+import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.Size;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What the guard saw in a whole run.
+ *
+ * @param hazards once for each line of code, the largest first
+ * @param assumedTables those that count as large for want of a size
+ */
+public record GuardSummary(
+    long queries,
+    long tests,
+    long classes,
+    List<Entry.Item> hazards,
+    List<String> assumedTables,
+    List<String> unguarded) {
+  private static final int MOST_HAZARDS = 20;
+  private static final int MOST_LINES = 30;
+
+  static GuardSummary of(Collection<GuardedTest> all) {
+    List<GuardedTest> guarded = all.stream().filter(test -> test.queries() > 0).toList();
+    Map<String, Entry.Item> byLine = new LinkedHashMap<>();
+    all.stream()
+        .flatMap(test -> test.hazards().stream())
+        .sorted(comparing(Entry.Item::bytes).reversed().thenComparing(Entry.Item::located))
+        .forEach(
+            hazard ->
+                byLine.putIfAbsent(
+                    hazard.location() == null
+                        ? hazard.text()
+                        : hazard.location().path() + hazard.location().line() + hazard.remedy(),
+                    hazard));
+    return new GuardSummary(
+        guarded.stream().mapToLong(GuardedTest::queries).sum(),
+        guarded.size(),
+        guarded.stream().map(GuardedTest::className).distinct().count(),
+        List.copyOf(byLine.values()),
+        all.stream()
+            .flatMap(test -> test.assumedTables().stream())
+            .map(StableNames::asPattern)
+            .distinct()
+            .collect(
+                toMap(
+                    name -> name.toLowerCase(Locale.ROOT),
+                    name -> name,
+                    (one, other) -> one,
+                    TreeMap::new))
+            .values()
+            .stream()
+            .toList(),
+        all.stream()
+            .flatMap(
+                test -> test.unguarded().stream().map(query -> test.className() + ": " + query))
+            .distinct()
+            .sorted()
+            .toList());
+  }
+
+  /** A sizes file with the figure that the guard assumes, ready to be corrected. */
+  String sizesToFillIn() {
+    return assumedTables.stream()
+        .map(name -> "  " + TextNode.valueOf(name) + ": {\"size\": \"100GB\"}")
+        .collect(joining(",\n", "{\"tables\": {\n", "\n}}\n"));
+  }
+
+  String toMarkdown() {
+    StringBuilder text =
+        new StringBuilder(
+            "\n### The guard\n\nGuarded: "
+                + queries
+                + (queries == 1 ? " query" : " queries")
+                + " in "
+                + Words.count(tests, "test")
+                + " of "
+                + classes
+                + (classes == 1 ? " class" : " classes")
+                + ".\n");
+    if (!hazards.isEmpty()) {
+      text.append("\nThe suite has ")
+          .append(Words.count(hazards.size(), "hazard"))
+          .append(hazards.size() > MOST_HAZARDS ? "; `report.json` has them all" : "")
+          .append(":\n\n");
+      hazards.stream()
+          .limit(MOST_HAZARDS)
+          .forEach(
+              hazard ->
+                  text.append("- ")
+                      .append(
+                          Markdown.escape(
+                              hazard.located()
+                                  + (hazard.bytes() > 0
+                                      ? ", on " + Size.format(hazard.bytes())
+                                      : ""),
+                              200))
+                      .append("\n  - Why: ")
+                      .append(Markdown.escape(hazard.why(), 200))
+                      .append("\n  - Try: ")
+                      .append(Markdown.escape(hazard.remedy(), 200))
+                      .append('\n'));
+    }
+    if (!assumedTables.isEmpty()) {
+      text.append(
+              "\nThese tables count as large for want of a size. Correct the figures in a copy of `")
+          .append(ReportFiles.SIZES)
+          .append("`, and name it in `planassert.sizes`:\n\n")
+          .append(Markdown.fenced("json", Words.firstLines(sizesToFillIn(), MOST_LINES, 120)));
+    }
+    if (!unguarded.isEmpty()) {
+      text.append("\nNot guarded:\n\n")
+          .append(
+              Markdown.fenced(
+                  "text", Words.firstLines(String.join("\n", unguarded), MOST_LINES, 200)));
+    }
+    return text.toString();
+  }
+}
