@@ -31,6 +31,10 @@
 
   <modules>
     <module>extension</module>
+    <module>build-support</module>
+    <module>maven-plugin</module>
+    <module>gradle-plugin</module>
+    <module>gradle-plugin/marker</module>
     <module>examples</module>
     <module>examples/guarded-suite</module>
     <module>integration/formats</module>
@@ -47,6 +51,7 @@
 
     <spark.version>4.3.0</spark.version>
     <junit.version>5.14.5</junit.version>
+    <assertj.version>3.27.7</assertj.version>
     <h2.version>2.5.252</h2.version>
     <!-- The newest Spark that Delta and Iceberg are built for. -->
     <formats.spark>4.1.4</formats.spark>
@@ -139,6 +144,24 @@
               </googleJavaFormat>
             </java>
           </configuration>
+        </plugin>
+        <plugin>
+          <!-- The published POM stands alone, without this build's parent and test dependencies. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.7.3</version>
+          <configuration>
+            <flattenMode>ossrh</flattenMode>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -76,4 +76,4 @@ jobs:
           cache: maven
       - uses: ./.github/actions/plan-check
         with:
-          run: mvn -B test -pl examples -am -DskipLibraryTests
+          run: mvn -B test -pl examples,examples/guarded-suite -am -DskipLibraryTests

@@ -8,8 +8,13 @@ inputs:
     description: The command that runs the tests.
     default: mvn -B test
   base:
-    description: The commit to compare with. If empty, only the failures of this run are reported.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: >-
+      The commit to compare with. With `auto`, that is what the pull request is merged into. If empty,
+      only the failures of this run are reported.
+    default: auto
+  working-directory:
+    description: The folder of the project, if it is not the workspace itself.
+    default: .
   plans:
     description: The baseline folder, relative to each module.
     default: src/test/plans
@@ -24,25 +29,34 @@ runs:
   using: composite
   steps:
     - name: Fetch the base branch's baselines
+      id: prepare
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
         BASE: ${{ inputs.base }}
+        PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
         PLANS: ${{ inputs.plans }}
+        TEST_COMMAND: ${{ inputs.run }}
         GH_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/prepare.sh"
 
     - name: Run the tests
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
         TEST_COMMAND: ${{ inputs.run }}
-        PLANASSERT_COMPARETO: ${{ inputs.base && '.planassert-base' || '' }}
+        PLANASSERT_BASELINEDIR: ${{ steps.prepare.outputs.plans }}
+        PLANASSERT_COMPARETO: ${{ steps.prepare.outputs.compare-to }}
+        PLANASSERT_CHECKONLY: 'true'
       run: bash -eo pipefail -c "$TEST_COMMAND"
 
     - name: Publish the report
-      if: ${{ !cancelled() }}
+      if: ${{ !cancelled() && steps.prepare.outcome == 'success' }}
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
         NAME: ${{ inputs.name }}
+        PLANS: ${{ steps.prepare.outputs.plans }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
         GH_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/publish.sh"

@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Publishes every module's plan report: step summary, annotations, and one pull-request comment.
 set -euo pipefail
+# shellcheck source=.github/actions/plan-check/server.sh
+. "$(dirname "$0")/server.sh"
 
-readonly longest_comment=64000
+readonly longest_comment=64000 longest_summary=1000000
 marker="<!-- planassert ${NAME//[^A-Za-z0-9_.-]/_} -->"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -38,46 +40,66 @@ annotate() { # report.json, module folder
   ' "$1"
 }
 
-git ls-files -z >"$work/tracked"
+# Annotations name files from the top of the repository.
+prefix=$(git rev-parse --show-prefix)
+git ls-files -z --full-name >"$work/tracked"
 
-mapfile -d '' reports < <(find . -path '*/planassert/report.json' -print0 | sort -z)
+size() { cat "$@" | wc -c; }
+
+find . -path '*/planassert/report.json' -print0 | sort -z >"$work/reports"
 echo "$marker" >"$work/comment"
+: >"$work/summary"
+: >"$work/checked"
 changes=false
 left_out=0
-for report in "${reports[@]}"; do
+beyond_summary=0
+while IFS= read -r -d '' report; do
   # A report lies in <module>/target/planassert or <module>/build/planassert.
   module=$(dirname "$(dirname "$(dirname "$report")")")/
+  module=$prefix${module#./}
   markdown=${report%.json}.md
-  annotate "$report" "${module#./}"
-  cat "$markdown" >>"$GITHUB_STEP_SUMMARY"
-  echo >>"$GITHUB_STEP_SUMMARY"
+  echo "/$module" >>"$work/checked"
+  annotate "$report" "$module"
+  if [ "$(size "$work/summary" "$markdown")" -lt $longest_summary ]; then
+    cat "$markdown" - <<<"" >>"$work/summary"
+  else
+    beyond_summary=$((beyond_summary + 1))
+  fi
   if jq -e '(.obsolete | length > 0) or any(.baselines[]; .status != "UNCHANGED")' "$report" >/dev/null; then
     changes=true
-    if [ $(($(wc -c <"$work/comment") + $(wc -c <"$markdown"))) -lt $longest_comment ]; then
-      cat "$markdown" >>"$work/comment"
-      echo >>"$work/comment"
+    if [ "$(size "$work/comment" "$markdown")" -lt $((longest_comment - 2000)) ]; then
+      cat "$markdown" - <<<"" >>"$work/comment"
     else
       left_out=$((left_out + 1))
     fi
   fi
-done
+done <"$work/reports"
 
-if [ $left_out -gt 0 ]; then
-  echo "The plan reports of $left_out more modules are in this run's summary." >>"$work/comment"
-elif [ ${#reports[@]} -eq 0 ]; then
-  echo "::warning::No plan report was found: no test that ran uses a baseline."
-  echo "## Spark plans: not checked in the latest run" >>"$work/comment"
+# A module with baselines and no report was not checked, as when an earlier module failed the build.
+jq -rn --arg plans "/$PLANS/" --rawfile tracked "$work/tracked" --rawfile checked "$work/checked" '
+  [$tracked | split("\u0000")[] | "/" + . | select(endswith(".plan") and contains($plans)) | split($plans)[0] + "/"]
+  | unique - ($checked | split("\n")) | .[:10][] | "    ." + (.[:150] | gsub("[[:cntrl:]]"; " "))' >"$work/unchecked"
+if [ -s "$work/unchecked" ] || [ ! -s "$work/reports" ]; then
+  echo "::warning::Not every plan was checked: a module left no plan report."
+  printf '## Spark plans: not checked in the latest run\n\nNo test that uses a baseline ran in:\n\n' >"$work/note"
+  if [ -s "$work/unchecked" ]; then cat "$work/unchecked"; else echo "any module."; fi >>"$work/note"
+  tee -a "$work/summary" <"$work/note" >>"$work/comment"
 elif ! $changes; then
   echo "## Spark plans: no changes" >>"$work/comment"
 fi
+[ $left_out -eq 0 ] || printf '\nThe plan reports of %s more modules are in the summary of this run.\n' $left_out >>"$work/comment"
+[ $beyond_summary -eq 0 ] || printf '\nThe plan reports of %s more modules do not fit here.\n' $beyond_summary >>"$work/summary"
+cat "$work/summary" >>"$GITHUB_STEP_SUMMARY"
 [ -n "${PULL_REQUEST:-}" ] || exit 0
 
 comment() {
-  local api=repos/$GITHUB_REPOSITORY/issues ours
+  local api=repos/$GITHUB_REPOSITORY/issues ours me
   gh api --paginate "$api/$PULL_REQUEST/comments" >"$work/comments" || return
-  # A person can quote the marker, so only a bot's comment counts as ours.
-  ours=$(jq -rs --arg marker "$marker" \
-    'add | map(select(.user.type == "Bot" and (.body | startswith($marker)))) | first | .id // empty' \
+  # A person can quote the marker, so only a comment by the token's owner counts as ours.
+  # A bot's token cannot ask who that is.
+  me=$(gh api user --jq .login 2>/dev/null) || me=
+  ours=$(jq -rs --arg marker "$marker" --arg me "$me" \
+    'add | map(select((if $me == "" then .user.type == "Bot" else .user.login == $me end) and (.body | startswith($marker)))) | first | .id // empty' \
     "$work/comments") || return
   if [ -n "$ours" ]; then
     gh api --method PATCH "$api/comments/$ours" --field "body=@$work/comment" >/dev/null

@@ -5,7 +5,8 @@ import org.junit.jupiter.api.Assertions.assertEquals
 import org.junit.jupiter.api.Test
 
 class LazySessionSuite {
-  lazy val spark: SparkSession = Sparks.builder().getOrCreate()
+  lazy val spark: SparkSession =
+    SparkSession.builder().master("local[2]").config("spark.ui.enabled", false).getOrCreate()
 
   @Test def startsAVisitAfterAPause(): Unit = assertEquals(2L, visits(0, 10, 100))
 

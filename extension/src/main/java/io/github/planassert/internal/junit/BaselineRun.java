@@ -114,7 +114,7 @@ final class BaselineRun {
       return since(earlier, path, now);
     }
     return renames
-        .computeIfAbsent(folder, Renames::new)
+        .computeIfAbsent(folder, unused -> new Renames(folder, new ObsoleteBaselines(settings)))
         .predecessorOf(name, now)
         .map(
             old -> {
@@ -156,7 +156,7 @@ final class BaselineRun {
       return;
     }
     SortedMap<String, Path> stored = TextFiles.list(settings.baselineDir(), BaselineName.ENDING);
-    ObsoleteBaselines obsolete = new ObsoleteBaselines();
+    ObsoleteBaselines obsolete = new ObsoleteBaselines(settings);
     List<String> orphans =
         stored.keySet().stream()
             .filter(path -> !entries.containsKey(path) && obsolete.hasNoTest(path))

@@ -2,11 +2,16 @@ package io.github.planassert.internal.junit;
 
 import io.github.planassert.SqlFileTest;
 import io.github.planassert.internal.baseline.BaselineName;
+import io.github.planassert.internal.text.TextFiles;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
@@ -15,6 +20,12 @@ import org.junit.platform.commons.support.ReflectionSupport;
 final class ObsoleteBaselines {
   private final Map<String, Optional<Class<?>>> classes = new HashMap<>();
   private final Map<Method, Set<String>> sqlFiles = new HashMap<>();
+
+  private final List<Path> otherTests;
+
+  ObsoleteBaselines(RunSettings settings) {
+    otherTests = settings.otherTests();
+  }
 
   boolean hasNoTest(String path) {
     // A name that was cut short cannot be traced back.
@@ -26,6 +37,9 @@ final class ObsoleteBaselines {
         name == null
             ? null
             : classes.computeIfAbsent(name.className(), ObsoleteBaselines::load).orElse(null);
+    if (name != null && type == null) {
+      return !belongsToAnotherTask(name.className());
+    }
     return name == null
         || type == null
         || ReflectionSupport.findMethods(
@@ -34,6 +48,15 @@ final class ObsoleteBaselines {
                 HierarchyTraversalMode.TOP_DOWN)
             .stream()
             .noneMatch(method -> makes(method, type, name.name()));
+  }
+
+  private boolean belongsToAnotherTask(String className) {
+    String file = className.replaceFirst("\\$.*", "").replace('.', '/');
+    return otherTests.stream()
+        .anyMatch(
+            folder ->
+                Stream.of(".class", ".java", ".kt", ".scala", ".groovy")
+                    .anyMatch(ending -> Files.exists(TextFiles.in(folder, file + ending))));
   }
 
   private boolean makes(Method method, Class<?> type, String name) {

@@ -19,8 +19,7 @@ final class Renames {
 
   private final List<Orphan> orphans = new ArrayList<>();
 
-  Renames(Path folder) {
-    ObsoleteBaselines obsolete = new ObsoleteBaselines();
+  Renames(Path folder, ObsoleteBaselines obsolete) {
     TextFiles.list(folder, BaselineName.ENDING)
         .forEach(
             (path, file) ->

@@ -1,5 +1,6 @@
 package io.github.planassert.internal.junit;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,20 @@ public final class RunSettings {
               + mode
               + "\". Set it to \"update\" to write baselines, or to \"check\", the default, to compare with them.");
     }
+    if (mode.equalsIgnoreCase("update")
+        && get("planassert.checkOnly").filter(Boolean::parseBoolean).isPresent()) {
+      throw new IllegalArgumentException(
+          "planassert.baselines is \"update\" in a pull-request check, which would then accept every change. Remove that setting, and accept plans on your own machine.");
+    }
     return mode.equalsIgnoreCase("update");
+  }
+
+  /** The source and class folders of the module's other test tasks, which share its baselines. */
+  List<Path> otherTests() {
+    return get("planassert.otherTests").stream()
+        .flatMap(Pattern.compile(File.pathSeparator)::splitAsStream)
+        .map(Path::of)
+        .toList();
   }
 
   public Path baselineDir() {
@@ -65,6 +79,10 @@ public final class RunSettings {
 
   /** The command that accepts the plans of one test class, or with null of all. */
   public String acceptCommand(@Nullable String testClass) {
+    Optional<String> ofPlugin = get("planassert.acceptCommand");
+    if (ofPlugin.isPresent()) {
+      return ofPlugin.get();
+    }
     String outerClass = testClass == null ? null : testClass.replaceFirst("\\$.*", "");
     if (isGradle()) {
       // Gradle hands no -D to tests, and does not count the environment as an input.

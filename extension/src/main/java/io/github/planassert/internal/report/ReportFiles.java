@@ -72,18 +72,38 @@ public final class ReportFiles {
             fragments.resolve(String.format(Locale.ROOT, "%s-%06d.json", run, all.size())),
             JSON.writeValueAsString(fragment));
         all.add(fragment);
-        Report report = merge(acceptCommand, all);
-        TextFiles.write(
-            folder.resolve("report.json"),
-            JSON.writerWithDefaultPrettyPrinter().writeValueAsString(report) + "\n");
-        TextFiles.write(folder.resolve("report.md"), Markdown.of(report));
-        GuardSummary guard = report.guard();
-        if (guard != null && !guard.assumedTables().isEmpty()) {
-          TextFiles.write(folder.resolve(SIZES), guard.sizesToFillIn());
-        }
+        write(folder, merge(acceptCommand, all));
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot write the plan report in " + folder + ": " + e, e);
+    }
+  }
+
+  /**
+   * For the Gradle plugin. Takes the report's folder, the accept command, and the folders of the
+   * tasks' own reports.
+   */
+  public static void main(String[] arguments) throws IOException {
+    List<Fragment> all = new ArrayList<>();
+    for (String part : List.of(arguments).subList(2, arguments.length)) {
+      for (Path file : fragmentsIn(Path.of(part, "fragments"))) {
+        // One from the build cache names the folder of another checkout.
+        Fragment read = JSON.readValue(file.toFile(), Fragment.class);
+        all.add(
+            new Fragment("", read.checked(), read.unchecked(), read.obsolete(), read.guarded()));
+      }
+    }
+    write(Path.of(arguments[0]), merge(arguments[1], all));
+  }
+
+  private static void write(Path folder, Report report) throws IOException {
+    TextFiles.write(
+        folder.resolve("report.json"),
+        JSON.writerWithDefaultPrettyPrinter().writeValueAsString(report) + "\n");
+    TextFiles.write(folder.resolve("report.md"), Markdown.of(report));
+    GuardSummary guard = report.guard();
+    if (guard != null && !guard.assumedTables().isEmpty()) {
+      TextFiles.write(folder.resolve(SIZES), guard.sizesToFillIn());
     }
   }
 

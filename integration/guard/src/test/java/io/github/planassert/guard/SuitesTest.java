@@ -54,7 +54,6 @@ class SuitesTest {
     guarded.run("update", Map.of(), suites).assertAllPassed(7);
 
     Map<String, String> baselines = guarded.baselines();
-    System.out.println(baselines + guarded.report());
     assertThat(baselines.get("oneClickIsOneVisit"))
         .isEqualTo(baselines.get("startsAVisitAfterAPause"))
         .contains("SortMergeJoin", "Window");
@@ -85,14 +84,13 @@ class SuitesTest {
     assertThat(guarded.run("check", Map.of(), Jobs.class).failures().get("audits"))
         .hasMessageContainingAll("there is no baseline", "audits.guard.plan");
 
-    System.out.println(guarded.report());
     assertThat(guarded.report())
         .containsOnlyOnce("ACTION_IN_LOOP (readings), at Meters.java:")
         .contains(
             "Try: one query for all rounds",
             "SMALL_FILES (out)",
             "SCHEMA_INFERENCE (in)",
-            "5 queries in 2 tests of 1 class",
+            "4 queries in 2 tests of 1 class",
             "it ran outside any test")
         .doesNotContain("UNUSED_CACHE");
     assertThat(folder.resolve("sizes-to-fill-in.json"))

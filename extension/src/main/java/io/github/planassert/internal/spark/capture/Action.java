@@ -104,7 +104,7 @@ public final class Action {
   public Action in(
       Surroundings.Job job, UnaryOperator<SparkObject> planned, Map<String, String> settings) {
     // The size of a producer must be known before what reads it is planned.
-    producers.forEach(planned::apply);
+    List<SparkObject> unusedPlans = producers.stream().map(planned).toList();
     return new Action(
         execution,
         queries,

@@ -5,8 +5,6 @@ import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.places.UserFrames;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -16,7 +14,6 @@ import java.util.stream.Stream;
  * @param testHome the output folder or jar of the test, whose classes never count
  */
 public record CodeUnderTest(List<String> packages, String testHome) {
-  private static final Map<String, String> HOMES = new ConcurrentHashMap<>();
 
   public static CodeUnderTest of(List<String> packages, Class<?> testClass) {
     return new CodeUnderTest(packages, homeOf(testClass.getName()));
@@ -86,6 +83,6 @@ public record CodeUnderTest(List<String> packages, String testHome) {
   }
 
   private static String homeOf(String className) {
-    return HOMES.computeIfAbsent(className, name -> UserFrames.homeOf(name).orElse(""));
+    return UserFrames.homeOf(className).orElse("");
   }
 }

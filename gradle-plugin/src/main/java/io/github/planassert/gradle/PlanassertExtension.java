@@ -1,0 +1,22 @@
+package io.github.planassert.gradle;
+
+import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.provider.Property;
+
+/** The block {@code planassert { ... }} of a build script. */
+public interface PlanassertExtension {
+  /** The packages of the code under test, whose every query is guarded; separated by commas. */
+  Property<String> getGuard();
+
+  /** A sizes file or snapshot for the guard: a test resource, or a path relative to the project. */
+  Property<String> getSizes();
+
+  /**
+   * Whether the JVM is tuned for short runs, and keeps its classes in an archive. It is on by
+   * default.
+   */
+  Property<Boolean> getFast();
+
+  /** The folder of the baselines; {@code src/test/plans} by default. */
+  DirectoryProperty getBaselineDir();
+}

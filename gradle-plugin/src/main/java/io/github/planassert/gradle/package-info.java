@@ -1,0 +1,5 @@
+/** The Gradle plugin. */
+@NullMarked
+package io.github.planassert.gradle;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,3 @@
+rootProject.name = "gradle-without-plugin"
+
+buildCache { local { directory = File(rootDir, "cache") } }
