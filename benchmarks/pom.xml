@@ -40,6 +40,21 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_2.12</artifactId>
+      <version>3.3.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+      <version>${iceberg.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.planassert</groupId>
+      <artifactId>planassert-build-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.github.planassert</groupId>
       <artifactId>planassert</artifactId>
     </dependency>
@@ -68,6 +83,23 @@
               <sources>
                 <source>../integration/tpcds/src/test/java/io/github/planassert/tpcds/inputs</source>
               </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>jobs</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>jobs</classifier>
+              <includes>
+                <include>**/jobs/*</include>
+              </includes>
             </configuration>
           </execution>
         </executions>

@@ -13,15 +13,15 @@ import org.junit.runner.JUnitCore;
 public final class Launch {
   private Launch() {}
 
-  /** Takes the contender's class name and the number of classes to run. */
+  /** Takes the contender's class name. */
   public static void main(String[] arguments) throws ClassNotFoundException {
     String contender = Launch.class.getPackageName() + "." + arguments[0];
-    int classes = Integer.parseInt(arguments[1]);
+    int classes = Workload.current().classes;
     long passed =
         arguments[0].equals("WithTestingBase")
             ? junit4(Class.forName(contender), classes)
             : jupiter(IntStream.range(0, classes).mapToObj(i -> contender + "$C" + i).toList());
-    System.exit(passed == (long) classes * Workload.TESTS_PER_CLASS ? 0 : 1);
+    System.exit(passed == (long) classes * Workload.current().testsPerClass ? 0 : 1);
   }
 
   /** The number of tests that passed; 0 if any failed. */

@@ -27,7 +27,8 @@ final class Stopwatch {
   }
 
   static double median(List<Double> values) {
-    return Race.median(values.stream().mapToDouble(Double::doubleValue).toArray());
+    List<Double> sorted = values.stream().sorted().toList();
+    return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
   }
 
   /** Reads a Dataset that Spark has already planned, so that only this library's work is timed. */

@@ -12,13 +12,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 @SparkLocal
 abstract class WithPlanassert {
   static IntStream tests() {
-    return IntStream.range(0, Workload.TESTS_PER_CLASS);
+    return IntStream.range(0, Workload.current().testsPerClass);
   }
 
   @ParameterizedTest
   @MethodSource("tests")
   void test(int unused, SparkSession spark) {
-    Workload.run(spark, query -> assertThatPlan(query).usesBroadcastHashJoin().buildsRight());
+    Workload.current()
+        .runTest(spark, query -> assertThatPlan(query).usesBroadcastHashJoin().buildsRight());
   }
 
   static class C0 extends WithPlanassert {}

@@ -15,13 +15,13 @@ abstract class WithSharedSession {
           .getOrCreate();
 
   static IntStream tests() {
-    return IntStream.range(0, Workload.TESTS_PER_CLASS);
+    return IntStream.range(0, Workload.current().testsPerClass);
   }
 
   @ParameterizedTest
   @MethodSource("tests")
   void test(int unused) {
-    Workload.run(SPARK, Workload::searchExplainText);
+    Workload.current().runTest(SPARK, RowsInMemory::searchExplainText);
   }
 
   static class C0 extends WithSharedSession {}

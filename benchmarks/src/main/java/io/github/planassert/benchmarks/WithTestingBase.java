@@ -16,7 +16,7 @@ public class WithTestingBase extends JavaDataFrameSuiteBase {
 
   @Parameterized.Parameters
   public static List<Integer> tests() {
-    return IntStream.range(0, Workload.TESTS_PER_CLASS).boxed().toList();
+    return IntStream.range(0, Workload.current().testsPerClass).boxed().toList();
   }
 
   @Override
@@ -26,6 +26,6 @@ public class WithTestingBase extends JavaDataFrameSuiteBase {
 
   @Test
   public void test() {
-    Workload.run(spark(), Workload::searchExplainText);
+    Workload.current().runTest(spark(), RowsInMemory::searchExplainText);
   }
 }

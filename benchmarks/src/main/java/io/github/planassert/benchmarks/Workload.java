@@ -1,57 +1,65 @@
 package io.github.planassert.benchmarks;
 
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.sum;
-
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 
-/** The test that every contender runs: a join and an aggregate of rows in memory. */
-final class Workload {
-  static final int CLASSES = 10;
-  static final int TESTS_PER_CLASS = Integer.getInteger("testsPerClass", 10);
+/** A suite that every contender runs. */
+enum Workload {
+  ONE("one test", 1, 1, "", Map.of()),
+  ROWS("100 tests of rows in memory", 10, 10, "", Map.of()),
+  PARQUET("12 Parquet jobs", 4, 3, "parquet", Map.of()),
+  DELTA(
+      "3 Delta jobs",
+      1,
+      3,
+      "delta",
+      Map.of(
+          "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension",
+          "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")),
+  ICEBERG(
+      "6 Iceberg jobs",
+      2,
+      3,
+      "iceberg",
+      Map.of(
+          "spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog",
+          "spark.sql.catalog.lake.type", "hadoop",
+          "spark.sql.catalog.lake.warehouse", "lake"));
 
   private static final AtomicInteger NEXT = new AtomicInteger();
 
-  private Workload() {}
+  final String title;
+  final int classes;
+  final int testsPerClass;
+  private final String format;
 
-  /** Checks the plan, and in every fifth test the rows too. No two tests have the same query. */
-  static void run(SparkSession spark, Consumer<Dataset<Row>> checkPlan) {
-    int number = NEXT.incrementAndGet();
-    Dataset<Row> orders =
-        spark.createDataFrame(
-            IntStream.range(0, 50).mapToObj(i -> RowFactory.create(i % 5, (long) i)).toList(),
-            new StructType().add("code", DataTypes.IntegerType).add("amount", DataTypes.LongType));
-    Dataset<Row> countries =
-        spark.createDataFrame(
-            IntStream.range(0, 5).mapToObj(i -> RowFactory.create(i, "country " + i)).toList(),
-            new StructType().add("code", DataTypes.IntegerType).add("name", DataTypes.StringType));
-    Dataset<Row> revenue =
-        orders
-            .join(countries, "code")
-            .groupBy("name")
-            .agg(sum(col("amount").multiply(number)).as("revenue"));
-    checkPlan.accept(revenue);
-    if (number % 5 == 0) {
-      long total = revenue.collectAsList().stream().mapToLong(row -> row.getLong(1)).sum();
-      if (total != 1225L * number) {
-        throw new AssertionError("The revenue is " + total);
-      }
-    }
+  @SuppressWarnings("ImmutableEnumChecker")
+  final Map<String, String> settings;
+
+  Workload(
+      String title, int classes, int testsPerClass, String format, Map<String, String> settings) {
+    this.title = title;
+    this.classes = classes;
+    this.testsPerClass = testsPerClass;
+    this.format = format;
+    this.settings = settings;
   }
 
-  /** How a plan is checked without planassert. */
-  static void searchExplainText(Dataset<Row> query) {
-    String text = query.queryExecution().executedPlan().toString();
-    if (!text.contains("BroadcastHashJoin") || !text.contains("BuildRight")) {
-      throw new AssertionError(text);
+  /** The one that this JVM was started for. */
+  static Workload current() {
+    return valueOf(System.getProperty("workload"));
+  }
+
+  void runTest(SparkSession spark, Consumer<Dataset<Row>> checkPlan) {
+    int number = NEXT.incrementAndGet();
+    if (format.isEmpty()) {
+      RowsInMemory.run(spark, number, checkPlan);
+    } else {
+      JobOnTables.run(spark, number, format);
     }
   }
 }

@@ -99,6 +99,8 @@ public final class ClassArchive {
         .substring(0, listing.lastIndexOf('\n') + 1)
         .lines()
         .filter(line -> !line.startsWith("#"))
+        // The JVM crashes if an agent, such as JaCoCo's, asks for the file of a class made of this.
+        .filter(line -> !line.contains("[SPECIES_RESOLVE]"))
         .map(line -> line.replaceFirst(" id: \\d+$", ""))
         .filter(line -> line.startsWith("@") || !line.contains(" "))
         .filter(line -> line.chars().allMatch(character -> character < 128))

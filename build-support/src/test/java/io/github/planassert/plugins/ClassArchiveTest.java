@@ -38,6 +38,18 @@ class ClassArchiveTest {
   }
 
   @Test
+  void whatWouldCrashTheJvmUnderAnAgentIsNotArchived() throws IOException {
+    Path multiRelease = jar("multi", "META-INF/versions/9/a/B.class");
+    Path behindIt = jar("behind", "a/B.class");
+    Path modular = jar("modular", "c/D.class", "META-INF/versions/9/module-info.class");
+
+    assertThat(ClassPathOrder.of(List.of(multiRelease, behindIt, modular), jar -> false).ahead())
+        .containsExactly(modular);
+    assertThat(ClassArchive.entriesOf("a/B id: 1\n@lambda-form-invoker [SPECIES_RESOLVE] c.D\n"))
+        .containsExactly("a/B");
+  }
+
+  @Test
   void theUsersFlagsWin() {
     assertThat(JvmFlags.fast("-Xmx1g -XX:+UseG1GC -XX:TieredStopAtLevel=4"))
         .contains("-XX:MetaspaceSize=256m")

@@ -8,11 +8,11 @@ import java.util.Map;
 import org.apache.spark.SparkConf;
 
 /** The settings of a context for tests. A test's own settings override each. */
-final class LeanSettings {
+public final class LeanSettings {
   /**
    * None of these reaches the planner, or changes the shuffle sizes that adaptive execution sees.
    */
-  private static final Map<String, String> LEAN =
+  public static final Map<String, String> LEAN =
       Map.of(
           "spark.ui.enabled",
           "false",
