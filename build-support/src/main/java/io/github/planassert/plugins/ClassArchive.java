@@ -11,11 +11,15 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * A class-data archive of the classes that a module's tests load from jars. Each run lists what it
@@ -85,7 +89,8 @@ public final class ClassArchive {
     }
     Files.deleteIfExists(archive());
     Files.write(list, all, ISO_8859_1);
-    dump(list, jvmFlags);
+    Set<String> unsafe = onlyVersioned();
+    dump(all.stream().filter(entry -> !mentions(entry, unsafe)).toList(), jvmFlags, unsafe);
     // Also after a failure, which would only repeat itself.
     Files.writeString(stamp, state);
   }
@@ -107,13 +112,40 @@ public final class ClassArchive {
         .toList();
   }
 
-  private void dump(Path list, List<String> jvmFlags) throws IOException, InterruptedException {
+  /**
+   * The classes that a multi-release jar has only for newer Javas. For an agent, the JVM looks up
+   * an archived class by its plain name, and crashes if that is absent.
+   */
+  private Set<String> onlyVersioned() throws IOException {
+    Set<String> names = new HashSet<>();
+    for (Path jar : jars) {
+      try (ZipFile file = new ZipFile(jar.toFile())) {
+        file.stream()
+            .map(ZipEntry::getName)
+            .filter(name -> name.startsWith("META-INF/versions/") && name.endsWith(".class"))
+            .map(name -> name.replaceFirst("META-INF/versions/\\d+/", ""))
+            .filter(name -> file.getEntry(name) == null)
+            .forEach(name -> names.add(name.replaceFirst("\\.class$", "")));
+      }
+    }
+    return names;
+  }
+
+  private static boolean mentions(String line, Set<String> classes) {
+    return Arrays.stream(line.replace('.', '/').split(" ", -1)).anyMatch(classes::contains);
+  }
+
+  private void dump(List<String> entries, List<String> jvmFlags, Set<String> unsafe)
+      throws IOException, InterruptedException {
+    Path list = Files.write(folder.resolve("dump.list"), entries, ISO_8859_1);
+    Path log = folder.resolve("dump.log");
     Path draft = folder.resolve("draft.jsa");
     Files.deleteIfExists(draft);
     List<String> arguments = new ArrayList<>(layoutFlags(jvmFlags));
     arguments.addAll(
         List.of(
             "-Xshare:dump",
+            "-Xlog:class+load",
             "-XX:SharedClassListFile=" + list,
             "-XX:SharedArchiveFile=" + draft,
             "-cp",
@@ -125,15 +157,14 @@ public final class ClassArchive {
                 + Files.writeString(
                     folder.resolve("dump.args"), JvmFlags.asArgumentFile(arguments)));
     builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
-    Process process =
-        builder
-            .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("dump.log").toFile())
-            .start();
+    Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       if (process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
           && process.exitValue() == 0
-          && Files.exists(draft)) {
+          && Files.exists(draft)
+          // The JVM also archives what a listed class needs.
+          && Files.readAllLines(log, ISO_8859_1).stream()
+              .noneMatch(line -> line.contains(" source: ") && mentions(line, unsafe))) {
         Files.move(draft, archive(), StandardCopyOption.ATOMIC_MOVE);
       }
     } finally {

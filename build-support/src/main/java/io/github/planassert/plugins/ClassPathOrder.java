@@ -1,7 +1,6 @@
 package io.github.planassert.plugins;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import java.io.File;
 import java.io.IOException;
@@ -27,7 +26,6 @@ import java.util.zip.ZipEntry;
  * name still resolves as it did.
  */
 public record ClassPathOrder(List<Path> ahead, List<Path> rest) {
-
   /** Nearly every jar has these, and no program looks one up by its name alone. */
   private static final Pattern LABELS =
       Pattern.compile(
@@ -49,22 +47,8 @@ public record ClassPathOrder(List<Path> ahead, List<Path> rest) {
       if (Files.isDirectory(entry)) {
         readFolder(entry, names);
       }
-      // For an agent, the JVM looks up an archived class by its plain name, and crashes if it is
-      // absent.
-      boolean multiRelease =
-          names.stream()
-              .anyMatch(name -> name.startsWith("META-INF/versions/") && name.endsWith(".class"));
-      names =
-          names.stream()
-              .map(
-                  name ->
-                      name.startsWith("META-INF/")
-                          ? name.replaceFirst("^META-INF/versions/\\d+/", "")
-                          : name)
-              .collect(toSet());
       if (open
           && isJar
-          && !multiRelease
           && !bringsOthers
           && !isBuilt.test(entry)
           && Collections.disjoint(overtaken, names)) {
@@ -93,7 +77,12 @@ public record ClassPathOrder(List<Path> ahead, List<Path> rest) {
                   name.endsWith(".class")
                       ? !name.endsWith("module-info.class")
                       : !LABELS.matcher(name).matches())
-          .forEach(names::add);
+          .forEach(
+              name ->
+                  names.add(
+                      name.startsWith("META-INF/versions/")
+                          ? name.replaceFirst("META-INF/versions/\\d+/", "")
+                          : name));
       Manifest manifest = file.getManifest();
       String others =
           manifest == null

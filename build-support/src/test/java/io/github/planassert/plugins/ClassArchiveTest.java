@@ -5,13 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,18 +44,6 @@ class ClassArchiveTest {
   }
 
   @Test
-  void whatWouldCrashTheJvmUnderAnAgentIsNotArchived() throws IOException {
-    Path multiRelease = jar("multi", "META-INF/versions/9/a/B.class");
-    Path behindIt = jar("behind", "a/B.class");
-    Path modular = jar("modular", "c/D.class", "META-INF/versions/9/module-info.class");
-
-    assertThat(ClassPathOrder.of(List.of(multiRelease, behindIt, modular), jar -> false).ahead())
-        .containsExactly(modular);
-    assertThat(ClassArchive.entriesOf("a/B id: 1\n@lambda-form-invoker [SPECIES_RESOLVE] c.D\n"))
-        .containsExactly("a/B");
-  }
-
-  @Test
   void theUsersFlagsWin() {
     assertThat(JvmFlags.fast("-Xmx1g -XX:+UseG1GC -XX:TieredStopAtLevel=4"))
         .contains("-XX:MetaspaceSize=256m")
@@ -60,11 +54,23 @@ class ClassArchiveTest {
   @Test
   void isMadeFromTheLastRunAndAgainWhenAJarChanges() throws Exception {
     Path jar = folder.resolve("hello.jar");
-    String entry = Hello.class.getName().replace('.', '/') + ".class";
-    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar));
-        InputStream in = Hello.class.getResourceAsStream("/" + entry)) {
-      out.putNextEntry(new JarEntry(entry));
-      in.transferTo(out);
+    Manifest manifest = new Manifest();
+    Map.of(
+            "Manifest-Version",
+            "1.0",
+            "Multi-Release",
+            "true",
+            "Premain-Class",
+            Hello.class.getName())
+        .forEach(manifest.getMainAttributes()::putValue);
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
+      for (Class<?> type : List.of(Hello.class, OnlyForNewJavas.class)) {
+        String entry = type.getName().replace('.', '/') + ".class";
+        out.putNextEntry(new JarEntry((type == Hello.class ? "" : "META-INF/versions/9/") + entry));
+        try (InputStream in = type.getResourceAsStream("/" + entry)) {
+          in.transferTo(out);
+        }
+      }
     }
 
     assertThat(sourceOfHello(jar)).contains("file:");
@@ -77,15 +83,37 @@ class ClassArchiveTest {
     assertThat(sourceOfHello(jar)).contains("file:");
   }
 
-  public static final class Hello {
-    public static void main(String[] arguments) {}
+  /**
+   * An agent, under which both of these lines would crash a JVM whose archive had all their
+   * classes.
+   */
+  public static final class Hello implements ClassFileTransformer {
+    public static void premain(String options, Instrumentation jvm) {
+      jvm.addTransformer(new Hello());
+    }
+
+    public static void main(String[] arguments) {
+      System.out.println(new OnlyForNewJavas().hashCode());
+      System.out.println(
+          MethodHandles.insertArguments(
+              MethodHandles.empty(
+                  MethodType.methodType(void.class, int.class, long.class, float.class)),
+              0,
+              1,
+              2L,
+              3f));
+    }
   }
+
+  public static final class OnlyForNewJavas {}
 
   private String sourceOfHello(Path jar) throws Exception {
     List<String> flags =
         new ArrayList<>(
             new ClassArchive(folder.resolve("fast"), JAVA, List.of(jar)).prepare(List.of()));
-    flags.addAll(List.of("-Xlog:class+load", "-cp", jar.toString(), Hello.class.getName()));
+    flags.addAll(
+        List.of(
+            "-Xlog:class+load", "-javaagent:" + jar, "-cp", jar.toString(), Hello.class.getName()));
     Process process =
         new ProcessBuilder(
                 JAVA.toString(),
