@@ -132,7 +132,7 @@ final class Members {
     return reflectively(() -> field(type, name).get(target));
   }
 
-  private static Field field(Class<?> type, String name) {
+  static Field field(Class<?> type, String name) {
     for (Class<?> owner : SUPERTYPES.get(type)) {
       for (Field field : owner.getDeclaredFields()) {
         if (field.getName().equals(name) && field.trySetAccessible()) {

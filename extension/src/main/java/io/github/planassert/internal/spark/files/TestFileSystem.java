@@ -4,11 +4,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
-/** Hadoop's local file system, without the {@code chmod} process that it starts for every file. */
+/**
+ * Hadoop's local file system, without the {@code chmod} and {@code readlink} processes that it
+ * starts.
+ */
 public final class TestFileSystem extends LocalFileSystem {
   /** Called by Hadoop. */
   public TestFileSystem() {
@@ -17,6 +21,13 @@ public final class TestFileSystem extends LocalFileSystem {
 
   /** The layer below the checksums. */
   public static class Raw extends RawLocalFileSystem {
+    @Override
+    public FileStatus getFileLinkStatus(org.apache.hadoop.fs.Path path) throws IOException {
+      return Files.isSymbolicLink(pathToFile(path).toPath())
+          ? super.getFileLinkStatus(path)
+          : getFileStatus(path);
+    }
+
     @Override
     public void setPermission(org.apache.hadoop.fs.Path path, FsPermission permission)
         throws IOException {

@@ -56,16 +56,7 @@ public final class DatasetPlans {
   private static SparkObject copyOf(Dataset<?> dataset) {
     // Not the analyzed plan: planning that of an INSERT would be a second write.
     SparkObject query = Sessions.execution(dataset).get("commandExecuted");
-    SparkObject copy = Sessions.plan(dataset.sparkSession(), query);
-    if (Trees.allLeaves(query).stream().allMatch(leaf -> leaf.isAny("LocalRelation", "Range"))) {
-      // The optimizer evaluates filters on rows in memory, and compiling one takes far longer.
-      Sessions.withSetting(
-          dataset.sparkSession(),
-          "spark.sql.codegen.factoryMode",
-          "NO_CODEGEN",
-          () -> copy.get("optimizedPlan"));
-    }
-    return copy;
+    return Sessions.plan(dataset.sparkSession(), query);
   }
 
   private static Plan read(

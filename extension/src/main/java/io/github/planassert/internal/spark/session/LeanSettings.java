@@ -1,5 +1,6 @@
 package io.github.planassert.internal.spark.session;
 
+import io.github.planassert.internal.spark.files.TestFileContext;
 import io.github.planassert.internal.spark.files.TestFileSystem;
 import io.github.planassert.internal.spark.formats.HiveSettings;
 import java.nio.file.Path;
@@ -13,27 +14,19 @@ public final class LeanSettings {
    * None of these reaches the planner, or changes the shuffle sizes that adaptive execution sees.
    */
   public static final Map<String, String> LEAN =
-      Map.of(
-          "spark.ui.enabled",
-          "false",
-          "spark.ui.showConsoleProgress",
-          "false",
-          "spark.sql.ui.explainMode",
-          "simple",
-          "spark.sql.artifact.isolation.enabled",
-          "false",
-          "spark.shuffle.sort.bypassMergeThreshold",
-          "1",
-          "spark.shuffle.checksum.enabled",
-          "false",
-          "spark.shuffle.mapOutput.dispatcher.numThreads",
-          "2",
-          "spark.broadcast.compress",
-          "false",
-          "spark.broadcast.blockSize",
-          "64k",
-          "spark.buffer.pageSize",
-          "1m");
+      Map.ofEntries(
+          Map.entry("spark.ui.enabled", "false"),
+          Map.entry("spark.ui.showConsoleProgress", "false"),
+          Map.entry("spark.sql.ui.explainMode", "simple"),
+          Map.entry("spark.sql.artifact.isolation.enabled", "false"),
+          Map.entry("spark.shuffle.sort.bypassMergeThreshold", "1"),
+          Map.entry("spark.shuffle.checksum.enabled", "false"),
+          Map.entry("spark.shuffle.mapOutput.dispatcher.numThreads", "2"),
+          Map.entry("spark.broadcast.compress", "false"),
+          Map.entry("spark.broadcast.blockSize", "64k"),
+          Map.entry("spark.buffer.pageSize", "1m"),
+          // Delta reads a table's log in 50 tasks, however short it is.
+          Map.entry("spark.databricks.delta.snapshotPartitions", "1"));
 
   /** Nothing reads this history without a UI, and a long run would fill the heap with it. */
   private static final List<String> HISTORIES =
@@ -75,6 +68,8 @@ public final class LeanSettings {
           "spark.plugins", SharedCodegen.class.getName() + "," + conf.get("spark.plugins", ""));
       if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
         conf.setIfMissing("spark.hadoop.fs.file.impl", TestFileSystem.class.getName());
+        conf.setIfMissing(
+            "spark.hadoop.fs.AbstractFileSystem.file.impl", TestFileContext.class.getName());
       }
     }
     return conf;
