@@ -32,6 +32,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -181,6 +182,42 @@ class Growth {
   @Test
   void sizes() {
     measure("a sizes file of 1,000 tables, under 10 tests", 1000, size -> suiteOf(10, size));
+  }
+
+  @Test
+  void snapshot() {
+    measure(
+        "a snapshot of 2,000 tables and 100,000 partitions, under 10 tests",
+        2000,
+        size -> {
+          String partitions =
+              IntStream.range(0, 50)
+                  .mapToObj(day -> "\"day=" + day + "\": \"1GB\"")
+                  .collect(joining(", "));
+          String table =
+              """
+              "t%d": {"format": "parquet", "schema": ["id INT", "day INT"], "partitionedBy": ["day"],
+                "size": "50GB", "analyzed": true, "partitions": {%s}}""";
+          String tables =
+              IntStream.range(0, size)
+                  .mapToObj(i -> table.formatted(i, partitions))
+                  .collect(joining(",\n"));
+          return () -> {
+            TextFiles.write(
+                RunSettings.module().resolve(INPUTS).resolve("production.json"),
+                "{\"format\": 2, \"tables\": {" + tables + "}}");
+            assertThat(Launch.jupiter(List.of(OnSnapshot.class.getName()))).isEqualTo(10);
+          };
+        });
+  }
+
+  @SparkLocal(catalog = "file:" + INPUTS + "/production.json")
+  static class OnSnapshot {
+    @RepeatedTest(10)
+    void joins(SparkSession spark) {
+      assertThatPlan(spark.sql("SELECT * FROM t1 JOIN t2 USING (id) WHERE t1.day = 1"))
+          .hasShuffleCount(2);
+    }
   }
 
   /** Runs in a launcher of its own, on the files that {@link #suiteOf} writes. */

@@ -37,6 +37,8 @@ class SparkNamesTest {
           "isEmpty",
           "size",
           "longValue",
+          "getCount",
+          "counter",
           "update",
           "buckets",
           "SizedResult",
