@@ -49,15 +49,6 @@ public final class GuardedQueries {
       Set<String> assumedTables,
       List<String> unplanned) {}
 
-  /** Spark's refusal to plan a query aside, as opposed to a fault of ours. */
-  private static final class Unplannable extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    Unplannable(Throwable cause) {
-      super(cause.toString().lines().findFirst().orElse(""), cause);
-    }
-  }
-
   private final CodeUnderTest code;
   private final Recorder recorder;
   private final JobActions actions = new JobActions(0);

@@ -3,7 +3,9 @@ package io.github.planassert.internal.spark.guard;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.sizes.Declarer;
+import io.github.planassert.internal.spark.sizes.FileRelations;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -64,7 +66,7 @@ final class SidePlanner {
                 () ->
                     SizeRules.aside(
                         declarer,
-                        this::useCaches,
+                        plan -> useCaches(apart(session, plan)),
                         () -> {
                           mirrorCaches(session);
                           return work.get();
@@ -73,7 +75,8 @@ final class SidePlanner {
 
   /** The execution for an analyzed plan. It is planned, and nothing runs it. */
   SparkObject plan(SparkSession session, SparkObject analyzed) {
-    SparkObject execution = Sessions.plan(session, standIns.in(session, analyzed));
+    SparkObject execution =
+        withoutRealCaches(session, Sessions.plan(session, standIns.in(session, analyzed)));
     if (analyzed.is("RowLevelWrite")) {
       SizeRules.withLastRule(session, () -> execution.run("optimizedPlan"));
     }
@@ -88,7 +91,29 @@ final class SidePlanner {
     declarer.noteWrite(session, command, query -> standIns.in(session, query));
   }
 
-  /** The real caches hold plans without sizes, and so match no sized query. */
+  /** Spark finds a cache whatever the sizes, and a real one holds a plan for the fixture. */
+  private static SparkObject apart(SparkSession session, SparkObject plan) {
+    return Trees.rewrite(
+        plan, node -> FileRelations.withOption(session, node, "planassert.aside", "true"));
+  }
+
+  private static SparkObject withoutRealCaches(SparkSession session, SparkObject execution) {
+    List<Object> real =
+        Sessions.caches(session).stream()
+            .map(cache -> cache.get("cachedRepresentation").get("cacheBuilder").value())
+            .toList();
+    if (!real.isEmpty()
+        && Trees.allLeaves(execution.get("withCachedData")).stream()
+            .filter(leaf -> leaf.is("InMemoryRelation"))
+            .anyMatch(
+                leaf ->
+                    real.stream()
+                        .anyMatch(builder -> builder == leaf.get("cacheBuilder").value()))) {
+      throw new Unplannable("it reads a cache of a source that cannot be given a size");
+    }
+    return execution;
+  }
+
   private void mirrorCaches(SparkSession session) {
     List<SparkObject> oldestFirst = new ArrayList<>(Sessions.caches(session));
     Collections.reverse(oldestFirst);
@@ -106,12 +131,12 @@ final class SidePlanner {
     SparkObject plan = standIns.in(session, SizeRules.withoutDeclarations(cache.get("plan")));
     SparkObject builder = cache.get("cachedRepresentation").get("cacheBuilder");
     return new Mirror(
-        declarer.declare(session, plan),
+        apart(session, declarer.declare(session, plan)),
         SparkObject.module("execution.columnar.InMemoryRelation")
             .get(
                 "apply",
                 builder.get("storageLevel"),
-                Sessions.plan(session, plan),
+                withoutRealCaches(session, Sessions.plan(session, plan)),
                 Scala.option(builder.find("tableName").orElse(null))));
   }
 

@@ -7,6 +7,7 @@ import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.sizes.Declarer;
 import io.github.planassert.internal.spark.sizes.Extent;
+import io.github.planassert.internal.spark.sizes.FileRelations;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.internal.spark.sizes.Nullability;
 import io.github.planassert.internal.spark.sizes.Ranges;
@@ -112,22 +113,10 @@ final class StandIns {
     if (!node.is("LeafNode") || !node.flag("isStreaming")) {
       return node;
     }
-    return node.probe("relation")
-        .filter(relation -> relation.is("HadoopFsRelation"))
-        .map(
-            files ->
-                node.copy(
-                    Map.of(
-                        "isStreaming",
-                        false,
-                        "relation",
-                        files.copy(
-                            Map.of(
-                                "sparkSession",
-                                session,
-                                "options",
-                                files.get("options").get("updated", Tables.OF_STREAM, "true"))))))
-        .orElseGet(() -> SizedRows.standIn(session, node, "stream"));
+    return FileRelations.isOne(node)
+        ? FileRelations.withOption(session, node, Tables.OF_STREAM, "true")
+            .copy(Map.of("isStreaming", false))
+        : SizedRows.standIn(session, node, "stream");
   }
 
   private static String columnsOf(SparkObject plan) {

@@ -6,7 +6,6 @@ import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
@@ -97,7 +96,11 @@ public final class Resizer {
         replaceLeaf(
             plan,
             (prunes ? mark.with(Mark.Trait.OF_RESULT) : mark)
-                .attachTo(size.table().isEmpty() ? apart(session, leaf, identity) : leaf));
+                .attachTo( // Spark would share the work on two tables whose fixture is the same
+                           // file.
+                    size.table().isEmpty()
+                        ? FileRelations.withOption(session, leaf, "planassert.table", identity)
+                        : leaf));
     return prunes ? keepingNames(resized, rows -> underHints(rows, size)) : resized;
   }
 
@@ -149,26 +152,6 @@ public final class Resizer {
 
   private static boolean namesPartition(DeclaredSize size) {
     return size.table().contains("=");
-  }
-
-  /** Spark would share the work on two tables whose fixture is the same file. */
-  private static SparkObject apart(SparkSession session, SparkObject leaf, String identity) {
-    return leaf.probe("relation")
-        .filter(relation -> relation.is("HadoopFsRelation"))
-        .map(
-            files ->
-                leaf.copy(
-                    Map.of(
-                        "relation",
-                        files.copy(
-                            Map.of(
-                                "sparkSession",
-                                session,
-                                "options",
-                                files
-                                    .get("options")
-                                    .get("updated", "planassert.table", identity))))))
-        .orElse(leaf);
   }
 
   /** Spark would not look through the size for the hints of a join above it. */
