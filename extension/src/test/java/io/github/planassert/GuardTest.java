@@ -45,6 +45,7 @@ class GuardTest {
         .allSatisfy(
             failure ->
                 assertThat(failure.getMessage())
+                    .containsOnlyOnce("regression: ")
                     .containsPattern("regression: .*broadcast became sort-merge.*, at Job.java:6"));
   }
 

@@ -61,7 +61,11 @@ final class Causes {
           cause.topic() == Topic.CACHE
               || (cause.topic() == Topic.HAZARD && OF_JOBS.contains(cause.detail()));
       List<Change> twins =
-          rest.stream().filter(other -> spreads && other.text().equals(cause.text())).toList();
+          rest.stream()
+              .filter(
+                  other ->
+                      other.text().equals(cause.text()) && (spreads || isSameLine(cause, other)))
+              .toList();
       Set<Integer> queries =
           Stream.concat(Stream.of(cause), twins.stream()).map(Change::query).collect(toSet());
       List<Change> effects =
@@ -78,6 +82,13 @@ final class Causes {
       causes.add(cause.explaining(effects));
     }
     return causes;
+  }
+
+  /** What several queries of a job are built on shows in each. */
+  private static boolean isSameLine(Change one, Change other) {
+    return one.query() != other.query()
+        && one.location().isPresent()
+        && one.location().equals(other.location());
   }
 
   private static int precedence(Change change) {
