@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.file.Directory;
+import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaBasePlugin;
 import org.gradle.api.provider.Property;
 import org.gradle.api.provider.Provider;
@@ -68,11 +69,12 @@ public final class PlanassertPlugin implements Plugin<Project> {
                   .filter(task -> task instanceof Test && task.getProject().equals(project))
                   .forEach(
                       task -> {
+                        FileCollection stated = ((Test) task).getClasspath();
+                        if (isFast(project, extension).get()) {
+                          Preparation.putJarsFirst((Test) task);
+                        }
                         report.get().getParts().from(reportDirOf((Test) task));
-                        report
-                            .get()
-                            .getClassPath()
-                            .from(project.provider(() -> ((Test) task).getClasspath().getFiles()));
+                        report.get().getClassPath().from(project.provider(stated::getFiles));
                       });
             });
     Provider<String> mode =
@@ -145,9 +147,7 @@ public final class PlanassertPlugin implements Plugin<Project> {
     test.getTestLogging().setExceptionFormat(TestExceptionFormat.FULL);
 
     Preparation preparation = project.getObjects().newInstance(Preparation.class);
-    preparation
-        .getFast()
-        .set(setting(project, "fast").map(Boolean::parseBoolean).orElse(extension.getFast()));
+    preparation.getFast().set(isFast(project, extension));
     preparation.getReportDir().set(reportDirOf(test));
     preparation
         .getArchiveDir()
@@ -172,6 +172,10 @@ public final class PlanassertPlugin implements Plugin<Project> {
         .getLayout()
         .getBuildDirectory()
         .dir("planassert-parts/" + test.getName());
+  }
+
+  private static Provider<Boolean> isFast(Project project, PlanassertExtension extension) {
+    return setting(project, "fast").map(Boolean::parseBoolean).orElse(extension.getFast());
   }
 
   private static String acceptCommand(Project project) {

@@ -8,14 +8,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.gradle.api.Action;
 import org.gradle.api.Task;
+import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.file.FileSystemLocation;
 import org.gradle.api.file.FileSystemOperations;
 import org.gradle.api.file.RegularFileProperty;
-import org.gradle.api.model.ObjectFactory;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.testing.Test;
 
@@ -33,9 +35,6 @@ public abstract class Preparation implements Action<Task> {
 
   /** Where this build puts the jars that it makes. */
   public abstract DirectoryProperty getRootDir();
-
-  @Inject
-  protected abstract ObjectFactory getObjects();
 
   @Inject
   protected abstract FileSystemOperations getFileSystem();
@@ -65,20 +64,44 @@ public abstract class Preparation implements Action<Task> {
       throws IOException, InterruptedException {
     Path root = getRootDir().get().getAsFile().toPath();
     Path worker = getWorkerJar().get().getAsFile().toPath();
-    ClassPathOrder order =
-        ClassPathOrder.of(
-            test.getClasspath().getFiles().stream().map(File::toPath).toList(),
-            jar ->
-                jar.startsWith(root)
-                    && jar.toString().contains(File.separator + "libs" + File.separator));
+    Stream<Path> ahead =
+        test.getClasspath().getFiles().stream()
+            .map(File::toPath)
+            .takeWhile(entry -> Files.isRegularFile(entry) && !isBuilt(entry, root));
     if (Files.exists(worker)) {
       test.jvmArgs(
           new ClassArchive(
                   getArchiveDir().get().getAsFile().toPath(),
                   test.getJavaLauncher().get().getExecutablePath().getAsFile().toPath(),
-                  Stream.concat(Stream.of(worker), order.ahead().stream()).toList())
+                  Stream.concat(Stream.of(worker), ahead).toList())
               .prepare(usersFlags));
-      test.setClasspath(getObjects().fileCollection().from(order.ahead(), order.rest()));
     }
+  }
+
+  /** Gradle fixes a task's class path before any of its actions runs, so this is not one. */
+  static void putJarsFirst(Test test) {
+    File root = test.getProject().getRootDir();
+    ConfigurableFileCollection ordered = test.getProject().getObjects().fileCollection();
+    ordered.from(
+        test.getClasspath().getElements().map(entries -> jarsFirst(entries, root.toPath())));
+    test.setClasspath(ordered);
+  }
+
+  private static List<File> jarsFirst(Set<FileSystemLocation> entries, Path root) {
+    List<Path> classPath = entries.stream().map(entry -> entry.getAsFile().toPath()).toList();
+    try {
+      ClassPathOrder order = ClassPathOrder.of(classPath, jar -> isBuilt(jar, root));
+      return Stream.concat(order.ahead().stream(), order.rest().stream())
+          .map(Path::toFile)
+          .toList();
+    } catch (IOException unreadable) {
+      // Java skips such a jar too. The tests then run without an archive.
+      return classPath.stream().map(Path::toFile).toList();
+    }
+  }
+
+  private static boolean isBuilt(Path jar, Path root) {
+    return jar.startsWith(root)
+        && jar.toString().contains(File.separator + "libs" + File.separator);
   }
 }

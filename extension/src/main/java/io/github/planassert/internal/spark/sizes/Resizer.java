@@ -92,15 +92,13 @@ public final class Resizer {
     Mark mark =
         PlannerKnowledge.of(leaf, size, bytes.times(rowWidth(leaf) / rowWidth(plan)))
             .with(Mark.Trait.OF_ROWS);
+    // Spark would share the work on two tables whose fixture is the same file.
+    SparkObject own =
+        size.table().isEmpty()
+            ? FileRelations.withOption(session, leaf, "planassert.table", identity)
+            : leaf;
     SparkObject resized =
-        replaceLeaf(
-            plan,
-            (prunes ? mark.with(Mark.Trait.OF_RESULT) : mark)
-                .attachTo( // Spark would share the work on two tables whose fixture is the same
-                           // file.
-                    size.table().isEmpty()
-                        ? FileRelations.withOption(session, leaf, "planassert.table", identity)
-                        : leaf));
+        replaceLeaf(plan, (prunes ? mark.with(Mark.Trait.OF_RESULT) : mark).attachTo(own));
     return prunes ? keepingNames(resized, rows -> underHints(rows, size)) : resized;
   }
 
