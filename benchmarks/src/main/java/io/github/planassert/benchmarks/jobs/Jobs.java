@@ -27,16 +27,17 @@ public record Jobs(SparkSession spark, String format, String prefix) {
   }
 
   public String largestOrders() {
-    table("orders")
+    largestOf(table("orders")).write().format(format).saveAsTable(prefix + "largest");
+    return prefix + "largest";
+  }
+
+  public static Dataset<Row> largestOf(Dataset<Row> orders) {
+    return orders
         .withColumn(
             "place",
             row_number().over(Window.partitionBy("customer").orderBy(col("amount").desc())))
         .filter("place = 1")
-        .drop("place")
-        .write()
-        .format(format)
-        .saveAsTable(prefix + "largest");
-    return prefix + "largest";
+        .drop("place");
   }
 
   /** A MERGE, or the full join that stands for one on plain files. */
