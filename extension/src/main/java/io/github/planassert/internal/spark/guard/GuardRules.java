@@ -1,5 +1,6 @@
 package io.github.planassert.internal.spark.guard;
 
+import io.github.planassert.internal.spark.bridge.OwnExtensions;
 import io.github.planassert.internal.spark.bridge.UnknownHints;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.sizes.SizeRules;
@@ -16,10 +17,12 @@ public final class GuardRules extends AbstractFunction1<SparkSessionExtensions, 
     implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    new SizeRules().injectInto(extensions);
-    extensions.injectPostHocResolutionRule(
-        session -> new Places(() -> Watch.isOn(session) && !SizeRules.isAside()));
-    extensions.injectPostHocResolutionRule(session -> new UnknownHints(() -> Watch.isOn(session)));
+    if (!(extensions instanceof OwnExtensions)) {
+      new SizeRules().injectInto(extensions);
+      extensions.injectPostHocResolutionRule(
+          session -> new Places(() -> Watch.isOpen() && !SizeRules.isAside()));
+      extensions.injectPostHocResolutionRule(session -> new UnknownHints(Watch::isOpen));
+    }
     Watch.injectInto(extensions);
     return BoxedUnit.UNIT;
   }

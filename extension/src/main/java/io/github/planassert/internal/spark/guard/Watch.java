@@ -13,10 +13,10 @@ import org.apache.spark.scheduler.AsyncEventQueue;
 import org.apache.spark.scheduler.LiveListenerBus;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.runtime.BoxedUnit;
 
 /**
  * Hands what happens in any Spark of this JVM to the guard of the running test, or else of the
@@ -59,8 +59,16 @@ public final class Watch {
     return queries.outcome();
   }
 
-  /** Adds the rule by which the guard hears of every context and every plan. */
-  public static void injectInto(SparkSessionExtensions extensions) {
+  /** Adds the rules by which the guard hears of every context and every plan. */
+  static void injectInto(SparkSessionExtensions extensions) {
+    extensions.injectCheckRule(
+        session ->
+            plan -> {
+              if (isOpen()) {
+                listenTo(session.sparkContext());
+              }
+              return BoxedUnit.UNIT;
+            });
     extensions.injectPlanNormalizationRule(
         session ->
             new Rule<LogicalPlan>() {
@@ -73,15 +81,6 @@ public final class Watch {
                 return plan;
               }
             });
-  }
-
-  /** Whether the guard is on. If so, it listens to the session's context from now on. */
-  public static boolean isOn(SparkSession session) {
-    if (OPEN.isEmpty()) {
-      return false;
-    }
-    listenTo(session.sparkContext());
-    return true;
   }
 
   private static synchronized void listenTo(SparkContext context) {

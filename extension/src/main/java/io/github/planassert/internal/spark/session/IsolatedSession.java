@@ -1,5 +1,6 @@
 package io.github.planassert.internal.spark.session;
 
+import io.github.planassert.internal.spark.bridge.OwnExtensions;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
@@ -12,8 +13,6 @@ import io.github.planassert.internal.spark.formats.ConfinedFileSystem;
 import io.github.planassert.internal.spark.formats.HiveMetastore;
 import io.github.planassert.internal.spark.formats.HiveSettings;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
-import io.github.planassert.internal.spark.guard.GuardRules;
-import io.github.planassert.internal.spark.guard.Watch;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
 import io.github.planassert.internal.spark.sizes.SizeRules;
@@ -166,20 +165,12 @@ final class IsolatedSession {
   @SuppressWarnings("unchecked")
   private static SparkSessionExtensions extensions(
       SparkContext context, Map<String, String> settings, SizeRules sizeRules) {
-    SparkSessionExtensions extensions = new SparkSessionExtensions();
+    SparkSessionExtensions extensions = new OwnExtensions();
     sizeRules.injectInto(extensions);
     extensions.injectPostHocResolutionRule(session -> new UnknownHints(() -> true));
-    extensions.injectPostHocResolutionRule(
-        session ->
-            new Places(
-                () -> {
-                  Watch.isOn(session);
-                  return !SizeRules.isAside();
-                }));
-    Watch.injectInto(extensions);
-    ServiceLoader.load(SparkSessionExtensionsProvider.class).stream()
-        .filter(provider -> provider.type() != GuardRules.class)
-        .forEach(provider -> provider.get().apply(extensions));
+    extensions.injectPostHocResolutionRule(session -> new Places(() -> !SizeRules.isAside()));
+    ServiceLoader.load(SparkSessionExtensionsProvider.class)
+        .forEach(provider -> provider.apply(extensions));
     String names =
         settings.getOrDefault(
             SparkSettings.EXTENSIONS, context.getConf().get(SparkSettings.EXTENSIONS, ""));
