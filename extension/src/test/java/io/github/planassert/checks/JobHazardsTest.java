@@ -206,6 +206,8 @@ class JobHazardsTest {
   @Test
   void singleTask() {
     raises(Hazard.SINGLE_TASK, () -> save(big().repartition(1)), "repartition(1)");
+    raises(Hazard.SINGLE_TASK, () -> save(big().limit(Integer.MAX_VALUE)), "a limit gathers");
+    raises(Hazard.SINGLE_TASK, () -> save(big().orderBy("k").limit(99_999_999)), "a limit gathers");
     raises(
         Hazard.SINGLE_TASK,
         () -> save(big().selectExpr("collect_list(k) every")),

@@ -16,6 +16,9 @@ import java.util.Optional;
 
 /** Unbounded rows that pass through one task. */
 final class SingleTask {
+  /** A limit past this is no longer a way to keep few rows. */
+  private static final long MANY_ROWS = 10_000_000;
+
   private SingleTask() {}
 
   static void find(Operator operator, List<Finding> findings) {
@@ -34,6 +37,19 @@ final class SingleTask {
                   + tables
                   + " into one value in one task",
               "a groupBy, or a limit before it"));
+    }
+    if (operator.kind() == Kind.LIMIT
+        && operator.count() > MANY_ROWS
+        && operator.children().stream().anyMatch(Volumes::carriesLargeTable)) {
+      String tables = String.join(", ", operator.tables());
+      findings.add(
+          Finding.at(
+              operator.location(),
+              Hazard.SINGLE_TASK,
+              "limit of " + tables,
+              operator,
+              "a limit gathers up to " + operator.count() + " rows of " + tables + " in one task",
+              "a far lower limit, sample(...), or none"));
     }
     boolean window =
         operator.kind() == Kind.WINDOW

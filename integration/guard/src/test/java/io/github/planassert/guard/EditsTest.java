@@ -33,7 +33,7 @@ class EditsTest {
       textBlock =
           """
     DailySalesJob | broadcast(stores) | stores | paid.join
-    DailySalesJob | paid.join | paid.orderBy("amount").limit(99999999).join | paid.orderBy
+    DailySalesJob | paid.join | paid.repartition(col("product")).join | paid.repartition
     DailySalesJob | .equalTo(day) | .leq(day) | + "/sales"
     DailySalesJob | col("amount").gt(0) | abs(col("amount")).gt(0) | + "/sales"
     DailySalesJob | totals.repartition(col("region")) | totals | clustered.write
