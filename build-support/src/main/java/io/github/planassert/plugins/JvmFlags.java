@@ -25,6 +25,7 @@ public final class JvmFlags {
           "jdk.internal.ref",
           "sun.nio.ch",
           "sun.nio.cs",
+          "sun.security.action",
           "sun.util.calendar");
 
   /** A flag, and what shows that the user has decided the matter. */

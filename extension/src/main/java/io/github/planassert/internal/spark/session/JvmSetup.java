@@ -10,28 +10,13 @@ import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import net.bytebuddy.agent.ByteBuddyAgent;
 import org.apache.spark.SparkContext;
+import org.apache.spark.launcher.JavaModuleOptions;
 
 /** Makes a plain JVM fit to run Spark. */
 final class JvmSetup {
-  /** The packages of {@code java.base} that Spark's own launcher opens. */
-  private static final List<String> PACKAGES =
-      List.of(
-          "java.lang",
-          "java.lang.invoke",
-          "java.lang.reflect",
-          "java.io",
-          "java.net",
-          "java.nio",
-          "java.util",
-          "java.util.concurrent",
-          "java.util.concurrent.atomic",
-          "jdk.internal.ref",
-          "sun.nio.ch",
-          "sun.nio.cs",
-          "sun.security.action",
-          "sun.util.calendar");
 
   /** Without these Spark 3.5 does not start, and no Spark collects a date or uses Kryo. */
   private static final List<String> ESSENTIAL =
@@ -77,16 +62,21 @@ final class JvmSetup {
     if (ESSENTIAL.stream().allMatch(name -> base.isOpen(name, spark))) {
       return;
     }
-    Map<String, Set<Module>> opens =
-        PACKAGES.stream()
+    List<String> packages =
+        Pattern.compile("--add-opens=java\\.base/([\\w.]+)")
+            .matcher(JavaModuleOptions.defaultModuleOptions())
+            .results()
+            .map(flag -> flag.group(1))
             .filter(base.getPackages()::contains)
-            .collect(toMap(name -> name, name -> Set.of(spark)));
+            .toList();
+    Map<String, Set<Module>> opens =
+        packages.stream().collect(toMap(name -> name, name -> Set.of(spark)));
     try {
       ByteBuddyAgent.install().redefineModule(base, Set.of(), Map.of(), opens, Set.of(), Map.of());
     } catch (IllegalStateException attachForbidden) {
       throw new IllegalStateException(
           "Spark needs packages of the JDK that are closed, and this JVM does not let planassert attach an agent to open them. Add these flags to the test JVM (Maven: argLine, Gradle: jvmArgs):\n"
-              + ESSENTIAL.stream()
+              + packages.stream()
                   .map(name -> "  --add-opens=java.base/" + name + "=ALL-UNNAMED")
                   .collect(joining("\n")),
           attachForbidden);
