@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /**
@@ -120,11 +119,8 @@ public final class ClassArchive {
     Set<String> names = new HashSet<>();
     for (Path jar : jars) {
       try (ZipFile file = new ZipFile(jar.toFile())) {
-        file.stream()
-            .map(ZipEntry::getName)
-            .filter(name -> name.startsWith("META-INF/versions/") && name.endsWith(".class"))
-            .map(name -> name.replaceFirst("META-INF/versions/\\d+/", ""))
-            .filter(name -> file.getEntry(name) == null)
+        JarNames.onlyVersioned(file)
+            .filter(name -> name.endsWith(".class"))
             .forEach(name -> names.add(name.replaceFirst("\\.class$", "")));
       }
     }

@@ -19,7 +19,6 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
 
 /**
  * A class path with as many jars in front as can be, which is where an archive needs them. Every
@@ -70,19 +69,13 @@ public record ClassPathOrder(List<Path> ahead, List<Path> rest) {
   /** Returns whether the manifest puts further files on the class path. */
   private static boolean readJar(Path jar, Set<String> names) throws IOException {
     try (JarFile file = new JarFile(jar.toFile(), false)) {
-      file.stream()
-          .map(ZipEntry::getName)
+      JarNames.all(file)
           .filter(
               name ->
                   name.endsWith(".class")
                       ? !name.endsWith("module-info.class")
                       : !LABELS.matcher(name).matches())
-          .forEach(
-              name ->
-                  names.add(
-                      name.startsWith("META-INF/versions/")
-                          ? name.replaceFirst("META-INF/versions/\\d+/", "")
-                          : name));
+          .forEach(names::add);
       Manifest manifest = file.getManifest();
       String others =
           manifest == null

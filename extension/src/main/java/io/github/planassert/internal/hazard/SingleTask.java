@@ -28,11 +28,9 @@ final class SingleTask {
         && isFedByLargeTable(operator)) {
       String tables = String.join(", ", operator.tables());
       findings.add(
-          Finding.at(
-              operator.location(),
-              Hazard.SINGLE_TASK,
-              "collect_list of " + tables,
+          at(
               operator,
+              "collect_list of " + tables,
               "a collect_list with no grouping key puts all rows of "
                   + tables
                   + " into one value in one task",
@@ -43,11 +41,9 @@ final class SingleTask {
         && operator.children().stream().anyMatch(Volumes::carriesLargeTable)) {
       String tables = String.join(", ", operator.tables());
       findings.add(
-          Finding.at(
-              operator.location(),
-              Hazard.SINGLE_TASK,
-              "limit of " + tables,
+          at(
               operator,
+              "limit of " + tables,
               "a limit gathers up to " + operator.count() + " rows of " + tables + " in one task",
               "a far lower limit, sample(...), or none"));
     }
@@ -83,11 +79,9 @@ final class SingleTask {
     if (shuffle.partitions() == 1 && Volumes.carriesLargeTable(shuffle)) {
       String tables = String.join(", ", shuffle.tables());
       findings.add(
-          Finding.at(
-              shuffle.location(),
-              Hazard.SINGLE_TASK,
-              "repartition(1) of " + tables,
+          at(
               shuffle,
+              "repartition(1) of " + tables,
               "repartition(1) moves all rows of " + tables + " to one task",
               "removing the repartition(1), or more partitions"));
     }
@@ -101,25 +95,25 @@ final class SingleTask {
         Shapes.above(plan, scan).filter(node -> !Shapes.is(node, Kind.ROW_WISE)).findFirst();
     if (scan.format().equals("jdbc")) {
       findings.add(
-          Finding.at(
-              scan.location(),
-              Hazard.SINGLE_TASK,
-              scan.name(),
+          at(
               scan,
+              scan.name(),
               "all of " + scan.name() + " comes through one JDBC connection",
               "the options partitionColumn, lowerBound, upperBound and numPartitions"));
     } else if (next.filter(node -> node instanceof Shuffle || Shapes.is(node, Kind.LIMIT))
         .isEmpty()) {
       findings.add(
-          Finding.at(
-              scan.location(),
-              Hazard.SINGLE_TASK,
-              scan.name(),
+          at(
               scan,
+              scan.name(),
               scan.name()
                   + " is one file that Spark cannot split, so one task does all the work on it",
               "repartition(n) right after the read, or a format that can be split"));
     }
+  }
+
+  private static Finding at(Node node, String subject, String why, String remedy) {
+    return Finding.at(node.location(), Hazard.SINGLE_TASK, subject, node, why, remedy);
   }
 
   private static boolean isFedByLargeTable(Operator aggregate) {
