@@ -1,13 +1,11 @@
 package io.github.planassert.internal.junit;
 
-import io.github.planassert.SparkLocal;
 import io.github.planassert.internal.spark.capture.OtherTests;
 import io.github.planassert.internal.spark.session.SharedContext;
 import io.github.planassert.internal.spark.session.Startup;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -15,7 +13,7 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
 /**
- * Lets the context live from one {@link SparkLocal} class to the next, by stopping it before any
+ * Lets the context live from one {@code @SparkLocal} class to the next, by stopping it before any
  * other class, which may start its own. Without this listener it stops after every class.
  *
  * <p>Public only for JUnit's {@code ServiceLoader}.
@@ -61,7 +59,6 @@ public final class ClassListener implements TestExecutionListener {
 
   private static boolean usesSparkLocal(TestIdentifier test) {
     return test.getSource().orElse(null) instanceof ClassSource source
-        && AnnotationSupport.isAnnotated(source.getJavaClass(), SparkLocal.class)
-        && !GuardSettings.bringsItsOwnSpark(source.getJavaClass());
+        && GuardSettings.usesSharedSpark(source.getJavaClass());
   }
 }

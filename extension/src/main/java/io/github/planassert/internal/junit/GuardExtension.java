@@ -3,6 +3,7 @@ package io.github.planassert.internal.junit;
 import io.github.planassert.internal.spark.guard.GuardedQueries;
 import io.github.planassert.internal.spark.guard.Guarding;
 import io.github.planassert.internal.spark.guard.Watch;
+import io.github.planassert.internal.spark.session.Startup;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Optional;
@@ -121,6 +122,10 @@ public final class GuardExtension
   }
 
   private static boolean begin(ExtensionContext context) {
+    if (GuardSettings.usesSharedSpark(context.getRequiredTestClass())) {
+      // The guard comes first, and Spark settles its logging when first touched.
+      Startup.prepare();
+    }
     Optional<Guarding> guarding = GuardSettings.of(context);
     guarding.ifPresent(
         found ->

@@ -88,6 +88,11 @@ final class GuardSettings {
     return OWN_SPARK.get(testClass);
   }
 
+  static boolean usesSharedSpark(Class<?> testClass) {
+    return AnnotationSupport.isAnnotated(testClass, SparkLocal.class)
+        && !bringsItsOwnSpark(testClass);
+  }
+
   private static final ClassValue<Boolean> OWN_SPARK =
       new ClassValue<>() {
         @Override
