@@ -3,12 +3,8 @@ package io.github.planassert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.testing.Runs;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
+import io.github.planassert.testing.UsersCode;
 import java.nio.file.Path;
-import java.util.Map;
-import javax.tools.ToolProvider;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
@@ -80,35 +76,12 @@ class GuardTest {
     spark.range(9).write().parquet(root + "/sales");
     // Neither the test's cache nor the job's may bring back the fixture's size.
     spark.read().parquet(root + "/stores").cache().count();
-    Object counts =
-        Thread.currentThread()
-            .getContextClassLoader()
-            .loadClass("com.acme.Job")
-            .getMethod("run", SparkSession.class, String.class)
-            .invoke(null, spark, root.toString());
+    Object counts = UsersCode.runJob("run", spark, root.toString());
     assertThat(((Dataset<?>) counts).count()).isEqualTo(3);
   }
 
-  /** The job is compiled here, since the tests' own classes are never code under test. */
   private Runs run(String edit, String mode) throws Exception {
-    Path classes = Files.createTempDirectory(folder, "classes");
-    Path source = Files.writeString(folder.resolve("Job.java"), JOB.formatted(edit));
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, "-proc:none", "-d", classes.toString(), source.toString()))
-        .isZero();
-    ClassLoader own = Thread.currentThread().getContextClassLoader();
-    try (URLClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, own)) {
-      Thread.currentThread().setContextClassLoader(loader);
-      return Runs.of(
-          Map.of(
-              "planassert.baselines", mode,
-              "planassert.baselineDir", folder.resolve("plans").toString(),
-              "planassert.reportDir", folder.resolve("report").toString()),
-          OurSession.class,
-          OwnSession.class);
-    } finally {
-      Thread.currentThread().setContextClassLoader(own);
-    }
+    return UsersCode.job(folder, JOB.formatted(edit))
+        .during(() -> Runs.of(Runs.keptIn(folder, mode), OurSession.class, OwnSession.class));
   }
 }

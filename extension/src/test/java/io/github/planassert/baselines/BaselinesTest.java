@@ -13,7 +13,6 @@ import io.github.planassert.testing.Runs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -276,19 +275,7 @@ If this plan is right, accept it and commit the file:
   }
 
   private Runs run(Class<?> tests, String... pairs) {
-    Map<String, String> parameters =
-        new HashMap<>(
-            Map.of(
-                "planassert.baselineDir",
-                folder.resolve("plans").toString(),
-                "planassert.reportDir",
-                folder.resolve("report").toString(),
-                "planassert.runId",
-                UUID.randomUUID().toString(),
-                "planassert.baselines",
-                "check",
-                "planassert.compareTo",
-                ""));
+    Map<String, String> parameters = Runs.keptIn(folder, "check");
     for (int i = 0; i < pairs.length; i += 2) {
       parameters.put(pairs[i], pairs[i + 1]);
     }

@@ -2,9 +2,12 @@ package io.github.planassert.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -29,6 +32,17 @@ public final class Runs {
 
   private Runs(EngineExecutionResults results) {
     this.results = results;
+  }
+
+  /** The parameters of a new run that keeps its files in {@code plans} and {@code report}. */
+  public static Map<String, String> keptIn(Path folder, String mode) {
+    return new HashMap<>(
+        Map.of(
+            "planassert.baselines", mode,
+            "planassert.baselineDir", folder.resolve("plans").toString(),
+            "planassert.reportDir", folder.resolve("report").toString(),
+            "planassert.runId", UUID.randomUUID().toString(),
+            "planassert.compareTo", ""));
   }
 
   public static Runs of(Class<?>... classes) {

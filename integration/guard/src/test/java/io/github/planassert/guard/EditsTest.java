@@ -4,16 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.testing.Runs;
-import java.io.File;
-import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
+import io.github.planassert.testing.UsersCode;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
-import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,43 +79,17 @@ class EditsTest {
                 .replace(before, after)
                 .replaceFirst(";", "; import static org.apache.spark.sql.functions.*;"));
     Path tests = EXAMPLE.resolve("src/test/java/com/example/warehouse");
-    URL[] classPath = {
-      compiled("main", edited),
-      compiled("test", tests.resolve(job + "Test.java"), tests.resolve("SparkTestBase.java")),
-      EXAMPLE.resolve("src/test/resources").toUri().toURL()
-    };
-    ClassLoader own = Thread.currentThread().getContextClassLoader();
-    try (URLClassLoader loader = new URLClassLoader(classPath, own)) {
-      Thread.currentThread().setContextClassLoader(loader);
-      return new Guarded(folder, "com.example")
-          .run(
-              "check",
-              Map.of("planassert.baselineDir", EXAMPLE.resolve("src/test/plans").toString()),
-              loader.loadClass("com.example.warehouse." + job + "Test"));
-    } finally {
-      Thread.currentThread().setContextClassLoader(own);
-    }
-  }
-
-  private URL compiled(String name, Path... sources) throws IOException {
-    Path classes = Files.createDirectory(folder.resolve(name));
-    Stream<String> options =
-        Stream.of(
-            "-proc:none",
-            "-nowarn",
-            "-d",
-            classes.toString(),
-            "-cp",
-            System.getProperty("java.class.path") + File.pathSeparator + folder.resolve("main"));
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(
-                    null,
-                    null,
-                    null,
-                    Stream.concat(options, Arrays.stream(sources).map(Path::toString))
-                        .toArray(String[]::new)))
-        .isZero();
-    return classes.toUri().toURL();
+    return new UsersCode(folder)
+        .compile(edited)
+        .compile(tests.resolve(job + "Test.java"), tests.resolve("SparkTestBase.java"))
+        .add(EXAMPLE.resolve("src/test/resources"))
+        .during(
+            () ->
+                new Guarded(folder, "com.example")
+                    .run(
+                        "check",
+                        Map.of(
+                            "planassert.baselineDir", EXAMPLE.resolve("src/test/plans").toString()),
+                        UsersCode.load("com.example.warehouse." + job + "Test")));
   }
 }

@@ -3,31 +3,15 @@ package io.github.planassert.guard;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.testing.Runs;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 
 /** Runs suites with the guard's files in a folder of their own. */
 record Guarded(Path folder, String packages) {
   Runs run(String mode, Map<String, String> more, Class<?>... suites) {
-    Map<String, String> parameters =
-        new HashMap<>(
-            Map.of(
-                "planassert.guard",
-                packages,
-                "junit.jupiter.extensions.autodetection.enabled",
-                "true",
-                "planassert.baselines",
-                mode,
-                "planassert.baselineDir",
-                folder.resolve("plans").toString(),
-                "planassert.reportDir",
-                folder.toString(),
-                "planassert.runId",
-                UUID.randomUUID().toString(),
-                "planassert.compareTo",
-                ""));
+    Map<String, String> parameters = Runs.keptIn(folder, mode);
+    parameters.put("planassert.guard", packages);
+    parameters.put("junit.jupiter.extensions.autodetection.enabled", "true");
     parameters.putAll(more);
     return Runs.of(parameters, suites);
   }
@@ -43,6 +27,6 @@ record Guarded(Path folder, String packages) {
   }
 
   String report() {
-    return TextFiles.read(folder.resolve("report.md"));
+    return TextFiles.read(folder.resolve("report/report.md"));
   }
 }

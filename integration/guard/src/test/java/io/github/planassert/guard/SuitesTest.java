@@ -93,7 +93,7 @@ class SuitesTest {
             "4 queries in 2 tests of 1 class",
             "it ran outside any test")
         .doesNotContain("UNUSED_CACHE");
-    assertThat(folder.resolve("sizes-to-fill-in.json"))
+    assertThat(folder.resolve("report/sizes-to-fill-in.json"))
         .content()
         .contains("\"readings\": {\"size\": \"100GB\"}")
         .doesNotContain("\"in\"");

@@ -12,11 +12,9 @@ import io.github.planassert.testing.Runs;
 import io.github.planassert.tpcds.inputs.TpcDsQueries;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -97,7 +95,7 @@ class BaselineQualityTest {
             .toList();
     assertThat(changed).hasSizeGreaterThan(80);
     assertThat(failures.keySet()).containsAll(changed);
-    JsonNode report = new ObjectMapper().readTree(folder.resolve("report.json").toFile());
+    JsonNode report = new ObjectMapper().readTree(folder.resolve("report/report.json").toFile());
     assertThat(report.get("baselines"))
         .filteredOn(
             entry ->
@@ -115,22 +113,11 @@ class BaselineQualityTest {
                                     .find()));
     assertThat(failures.values())
         .allSatisfy(failure -> assertThat(failure.getMessage().lines().count()).isLessThan(100));
-    assertThat(folder.resolve("report.md")).content().hasSizeLessThan(60_000);
+    assertThat(folder.resolve("report/report.md")).content().hasSizeLessThan(60_000);
   }
 
   private static Map<String, String> parameters(String mode) {
-    return new HashMap<>(
-        Map.of(
-            "planassert.baselines",
-            mode,
-            "planassert.baselineDir",
-            folder.resolve("plans").toString(),
-            "planassert.reportDir",
-            folder.toString(),
-            "planassert.runId",
-            UUID.randomUUID().toString(),
-            "planassert.compareTo",
-            ""));
+    return Runs.keptIn(folder, mode);
   }
 
   @Tag("fixture")

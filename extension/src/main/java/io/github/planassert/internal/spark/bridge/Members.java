@@ -132,6 +132,14 @@ final class Members {
     return reflectively(() -> field(type, name).get(target));
   }
 
+  static void write(Object target, String name, Object content) {
+    try {
+      field(target.getClass(), name).set(target, content);
+    } catch (IllegalAccessException e) {
+      throw translate(e);
+    }
+  }
+
   static Field field(Class<?> type, String name) {
     for (Class<?> owner : SUPERTYPES.get(type)) {
       for (Field field : owner.getDeclaredFields()) {

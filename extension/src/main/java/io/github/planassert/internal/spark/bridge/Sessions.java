@@ -93,6 +93,19 @@ public final class Sessions {
             SparkObject.module("execution.CommandExecutionMode").get("SKIP"));
   }
 
+  /** Like {@link #plan}, as if nothing were cached. */
+  public static SparkObject planWithoutCaches(SparkSession session, SparkObject logicalPlan) {
+    SparkObject execution = plan(session, logicalPlan);
+    if (SparkVersion.isAtLeast(4, 0)) {
+      execution.setField("lazyWithCachedData", execution.field("lazyNormalized").orElseThrow());
+    } else {
+      // A lazy value would overwrite its field when first asked for.
+      execution.run("withCachedData");
+      execution.setField("withCachedData", execution.get("normalized"));
+    }
+    return execution;
+  }
+
   /** Runs planning code with one setting changed, on this thread only. */
   public static <T> T withSetting(
       SparkSession session, String key, String value, Supplier<T> work) {

@@ -172,6 +172,10 @@ public final class SparkObject {
     return Optional.ofNullable(Members.read(value.getClass(), value, name)).map(SparkObject::new);
   }
 
+  public void setField(String name, Object content) {
+    Members.write(value, name, unwrap(content));
+  }
+
   /** A copy of a case class with some parameters replaced. */
   public SparkObject copy(Map<String, Object> changes) {
     Map<String, Object> plain = new HashMap<>();

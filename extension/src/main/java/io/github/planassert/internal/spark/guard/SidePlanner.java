@@ -3,9 +3,7 @@ package io.github.planassert.internal.spark.guard;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.sizes.Declarer;
-import io.github.planassert.internal.spark.sizes.FileRelations;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,7 +64,7 @@ final class SidePlanner {
                 () ->
                     SizeRules.aside(
                         declarer,
-                        plan -> useCaches(apart(session, plan)),
+                        this::useCaches,
                         () -> {
                           mirrorCaches(session);
                           return work.get();
@@ -75,8 +73,7 @@ final class SidePlanner {
 
   /** The execution for an analyzed plan. It is planned, and nothing runs it. */
   SparkObject plan(SparkSession session, SparkObject analyzed) {
-    SparkObject execution =
-        withoutRealCaches(session, Sessions.plan(session, standIns.in(session, analyzed)));
+    SparkObject execution = Sessions.planWithoutCaches(session, standIns.in(session, analyzed));
     if (analyzed.is("RowLevelWrite")) {
       SizeRules.withLastRule(session, () -> execution.run("optimizedPlan"));
     }
@@ -92,28 +89,6 @@ final class SidePlanner {
   }
 
   /** Spark finds a cache whatever the sizes, and a real one holds a plan for the fixture. */
-  private static SparkObject apart(SparkSession session, SparkObject plan) {
-    return Trees.rewrite(
-        plan, node -> FileRelations.withOption(session, node, "planassert.aside", "true"));
-  }
-
-  private static SparkObject withoutRealCaches(SparkSession session, SparkObject execution) {
-    List<Object> real =
-        Sessions.caches(session).stream()
-            .map(cache -> cache.get("cachedRepresentation").get("cacheBuilder").value())
-            .toList();
-    if (!real.isEmpty()
-        && Trees.allLeaves(execution.get("withCachedData")).stream()
-            .filter(leaf -> leaf.is("InMemoryRelation"))
-            .anyMatch(
-                leaf ->
-                    real.stream()
-                        .anyMatch(builder -> builder == leaf.get("cacheBuilder").value()))) {
-      throw new Unplannable("it reads a cache of a source that cannot be given a size");
-    }
-    return execution;
-  }
-
   private void mirrorCaches(SparkSession session) {
     List<SparkObject> oldestFirst = new ArrayList<>(Sessions.caches(session));
     Collections.reverse(oldestFirst);
@@ -131,12 +106,12 @@ final class SidePlanner {
     SparkObject plan = standIns.in(session, SizeRules.withoutDeclarations(cache.get("plan")));
     SparkObject builder = cache.get("cachedRepresentation").get("cacheBuilder");
     return new Mirror(
-        apart(session, declarer.declare(session, plan)),
+        declarer.declare(session, plan),
         SparkObject.module("execution.columnar.InMemoryRelation")
             .get(
                 "apply",
                 builder.get("storageLevel"),
-                withoutRealCaches(session, Sessions.plan(session, plan)),
+                Sessions.planWithoutCaches(session, plan),
                 Scala.option(builder.find("tableName").orElse(null))));
   }
 

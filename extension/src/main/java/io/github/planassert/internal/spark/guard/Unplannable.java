@@ -4,10 +4,6 @@ package io.github.planassert.internal.spark.guard;
 final class Unplannable extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  Unplannable(String reason) {
-    super(reason);
-  }
-
   Unplannable(Throwable cause) {
     super(cause.toString().lines().findFirst().orElse(""), cause);
   }
