@@ -119,7 +119,7 @@ public final class PlanassertPlugin implements Plugin<Project> {
                     Stream.of(base, file.replaceFirst("^file:", ""))
                         .filter(path -> !path.isBlank())
                         .map(home::file)
-                        .toList()));
+                        .collect(Storable.list())));
     settings.getReportDir().set(reportDirOf(test));
     settings
         .getOtherTests()
@@ -138,7 +138,7 @@ public final class PlanassertPlugin implements Plugin<Project> {
                                 Stream.concat(
                                     sources.getAllSource().getSrcDirs().stream(),
                                     sources.getOutput().getClassesDirs().getFiles().stream()))
-                        .toList()));
+                        .collect(Storable.list())));
     test.getJvmArgumentProviders().add(settings);
 
     // A run that writes its own inputs says nothing about a later one.

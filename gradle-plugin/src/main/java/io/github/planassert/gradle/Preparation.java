@@ -93,10 +93,10 @@ public abstract class Preparation implements Action<Task> {
       ClassPathOrder order = ClassPathOrder.of(classPath, jar -> isBuilt(jar, root));
       return Stream.concat(order.ahead().stream(), order.rest().stream())
           .map(Path::toFile)
-          .toList();
+          .collect(Storable.list());
     } catch (IOException unreadable) {
       // Java skips such a jar too. The tests then run without an archive.
-      return classPath.stream().map(Path::toFile).toList();
+      return classPath.stream().map(Path::toFile).collect(Storable.list());
     }
   }
 
