@@ -65,15 +65,15 @@ public final class PlanassertPlugin implements Plugin<Project> {
         .whenReady(
             graph -> {
               accepting.set(graph.hasTask(project.absoluteProjectPath("acceptPlans")));
-              graph.getAllTasks().stream()
-                  .filter(task -> task instanceof Test && task.getProject().equals(project))
+              project.getTasks().withType(Test.class).stream()
+                  .filter(graph::hasTask)
                   .forEach(
                       task -> {
-                        FileCollection stated = ((Test) task).getClasspath();
+                        FileCollection stated = task.getClasspath();
                         if (isFast(project, extension).get()) {
-                          Preparation.putJarsFirst((Test) task);
+                          Preparation.putJarsFirst(task);
                         }
-                        report.get().getParts().from(reportDirOf((Test) task));
+                        report.get().getParts().from(reportDirOf(task));
                         report.get().getClassPath().from(project.provider(stated::getFiles));
                       });
             });
