@@ -34,7 +34,8 @@ public final class Sizes {
   /**
    * Writes a snapshot for {@link SparkLocal#catalog}: the tables' columns, layout, sizes and
    * statistics, the views, and the session's planner settings. Run it against the production
-   * catalog. It reads metadata only.
+   * catalog. It reads metadata only. A view that cannot be read is named on the standard error
+   * stream, and left out.
    *
    * @param path a local file, which is replaced only if every table could be read
    * @param tables names, or patterns such as {@code sales.*}

@@ -60,8 +60,8 @@ public @interface SparkLocal {
   String[] conf() default {};
 
   /**
-   * The application's own settings code. Its master, name, warehouse and metastore are ignored, its
-   * Iceberg catalogs are made local, and the other attributes of this annotation override it.
+   * The application's own settings code. Tests get the settings that are known to name no outside
+   * place, and local catalogs in the place of its own. The other attributes override it.
    */
   Class<? extends Consumer<SparkConf>>[] configuredBy() default {};
 

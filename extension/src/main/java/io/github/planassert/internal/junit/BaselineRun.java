@@ -20,15 +20,12 @@ import java.util.Queue;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import org.opentest4j.MultipleFailuresError;
 
 /** The baselines that one execution of the JUnit launcher checks, and their report. */
 final class BaselineRun {
   private static final Map<RunSettings, BaselineRun> OPEN = new ConcurrentHashMap<>();
-
-  private static final AtomicBoolean TOLD_OF_OLD_FORMAT = new AtomicBoolean();
 
   private record Claim(String testId, String path, String text) {}
 
@@ -94,11 +91,9 @@ final class BaselineRun {
 
   /** Says once in a JVM that there are baselines to upgrade. */
   void noteOldFormat() {
-    if (!TOLD_OF_OLD_FORMAT.getAndSet(true)) {
-      System.err.println(
-          "planassert: some baselines have format 1, and are compared only on what that records. Upgrade them with: "
-              + settings.acceptCommand(null));
-    }
+    Notices.once(
+        "some baselines have format 1, and are compared only on what that records. Upgrade them with: "
+            + settings.acceptCommand(null));
   }
 
   /**

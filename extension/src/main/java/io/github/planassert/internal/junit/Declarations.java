@@ -1,7 +1,9 @@
 package io.github.planassert.internal.junit;
 
 import io.github.planassert.SparkLocal;
+import io.github.planassert.internal.spark.formats.Catalogs;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
+import io.github.planassert.internal.spark.session.ApplicationSettings;
 import io.github.planassert.internal.spark.session.Scope;
 import io.github.planassert.internal.spark.session.SparkSettings;
 import io.github.planassert.internal.spark.session.SqlScript;
@@ -17,10 +19,12 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -30,6 +34,7 @@ import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 final class Declarations {
   private final Class<?> testClass;
   private final Map<String, String> settings = new HashMap<>();
+  private final Set<Map.Entry<String, String>> withheld = new HashSet<>();
   private final List<List<SizeList>> sizes = new ArrayList<>();
   private final List<Snapshot> snapshots = new ArrayList<>();
   private final Map<String, SqlScript> scripts = new LinkedHashMap<>();
@@ -51,6 +56,7 @@ final class Declarations {
     }
     return new Scope.Setup(
         declarations.settings,
+        declarations.withheld,
         new DeclaredSizes(declarations.sizes),
         declarations.snapshots,
         List.copyOf(declarations.scripts.values()));
@@ -111,7 +117,7 @@ final class Declarations {
 
   private void readSession(SparkLocal annotation) {
     for (Class<? extends Consumer<SparkConf>> code : annotation.configuredBy()) {
-      SparkSettings.collect(instantiate(code)).forEach(this::set);
+      readApplication(code);
     }
     Map<String, String> stated = new HashMap<>();
     for (String entry : annotation.conf()) {
@@ -142,6 +148,27 @@ final class Declarations {
     for (String script : annotation.setup()) {
       scripts.computeIfAbsent(
           script, name -> new SqlScript(name, TextFiles.read(Locations.find(name, testClass))));
+    }
+  }
+
+  private void readApplication(Class<? extends Consumer<SparkConf>> code) {
+    ApplicationSettings application = ApplicationSettings.of(instantiate(code));
+    application
+        .taken()
+        .forEach(
+            (key, value) -> {
+              if (!Catalogs.isRefusal(value) || !settings.containsKey(key)) {
+                set(key, value);
+              }
+            });
+    withheld.addAll(application.withheld());
+    if (!application.leftOut().isEmpty()) {
+      Notices.once(
+          "these settings of "
+              + code.getName()
+              + " may name an outside place, so tests do not get them: "
+              + String.join(", ", application.leftOut())
+              + ". To use one, state it in the conf of @SparkLocal.");
     }
   }
 

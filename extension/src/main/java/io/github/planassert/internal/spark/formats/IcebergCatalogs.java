@@ -2,20 +2,21 @@ package io.github.planassert.internal.spark.formats;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.files.FixtureFiles;
+import io.github.planassert.internal.spark.files.Scratch;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.internal.SQLConf;
+import java.util.stream.Stream;
 
 /** Makes each Iceberg catalog of a session a folder of that session's. */
 public final class IcebergCatalogs {
-  private static final String ANY = Pattern.quote(Sessions.CATALOGS) + "[^.]+";
-  private static final Pattern CATALOG = Pattern.compile(ANY);
-  private static final Pattern PLACE = Pattern.compile(ANY + "\\.(warehouse|hadoop\\..*)");
-  private static final Pattern IMPLEMENTATION = Pattern.compile(ANY + "\\.catalog-impl");
+  public static final String NAMED = "org.apache.iceberg.spark.SparkCatalog";
+  public static final String OF_SESSION = "org.apache.iceberg.spark.SparkSessionCatalog";
+
+  private static final Pattern PLACE = Pattern.compile(Catalogs.KEY + "\\.(warehouse|hadoop\\..*)");
   private static final Pattern REMOTE_TYPE = Pattern.compile("(?i)rest|glue|jdbc|nessie|bigquery");
 
   /** Iceberg sets these up by itself, for tables that code reads and writes by path. */
@@ -25,14 +26,14 @@ public final class IcebergCatalogs {
   /** The options that say how tables behave, and nothing about where they are. */
   private static final Pattern KEPT =
       Pattern.compile(
-          "default-namespace|cache.*|use-nullable-query-schema|.*-enabled|(table|view)-(default|override)\\.(?!.*(path|impl)$).*");
+          "(default-namespace|cache[^=]*|use-nullable-query-schema|[^=]*-enabled|(table|view)-(default|override)\\.(?![^=]*(path|impl|location)=)[^=]*)=[^/:]*");
 
   private IcebergCatalogs() {}
 
   /** Refuses a catalog on a server that a test names itself, since it would not get that one. */
   public static void refuseRemote(Map<String, String> stated) {
     for (String key : stated.keySet()) {
-      Matcher start = CATALOG.matcher(key);
+      Matcher start = Catalogs.KEY.matcher(key);
       if (!start.lookingAt()) {
         continue;
       }
@@ -45,7 +46,7 @@ public final class IcebergCatalogs {
               || (type.equalsIgnoreCase("hadoop")
                   && stated.containsKey(catalog + ".warehouse")
                   && localWarehouse(catalog, stated).isEmpty());
-      if (remote && isIceberg(stated.getOrDefault(catalog, "org.apache.iceberg."))) {
+      if (remote && baseOf(stated.getOrDefault(catalog, NAMED)).isPresent()) {
         throw new IllegalArgumentException(
             catalog
                 + " is refused: tests never connect to an Iceberg catalog elsewhere, so that they cannot change its tables. Set "
@@ -59,59 +60,104 @@ public final class IcebergCatalogs {
     return key.startsWith(Sessions.CATALOGS) && PLACE.matcher(key).matches();
   }
 
-  /** An application's own kind of catalog may connect to anything. */
-  public static boolean namesImplementation(Map.Entry<String, String> setting) {
-    return IMPLEMENTATION.matcher(setting.getKey()).matches()
-        && !setting.getValue().endsWith(".HadoopCatalog");
+  /** The class of Iceberg's own that a catalog's class is or extends. */
+  static Optional<String> baseOf(String className) {
+    return Stream.of(NAMED, OF_SESSION)
+        .filter(base -> Catalogs.isOrExtends(className, base))
+        .findFirst();
   }
 
-  /** Must run before the session first uses a catalog, which is when Spark reads its options. */
-  public static void confine(SparkSession session, FixtureFiles files) {
-    Map<String, String> settings = Sessions.settings(session);
+  /** Whether the settings keep the catalog in planassert's own folder. */
+  public static boolean isConfined(String catalog, Map<String, String> settings) {
+    return baseOf(settings.getOrDefault(catalog, "")).isPresent()
+        && isFolder(catalog, settings)
+        && Scratch.holds(settings.getOrDefault(catalog + ".warehouse", ""));
+  }
+
+  /**
+   * The settings with each Iceberg catalog in the session's folder. A session must have them before
+   * it first uses a catalog, which is when Spark reads its options.
+   *
+   * @param localMaster whether the executors have this jar
+   */
+  public static Map<String, String> confined(
+      Map<String, String> settings, FixtureFiles files, boolean localMaster) {
+    Map<String, String> confined = new HashMap<>(settings);
     settings.forEach(
         (key, value) -> {
-          if (isIceberg(value)
-              && CATALOG.matcher(key).matches()
-              && !FOR_PATHS.matcher(key).matches()) {
-            confine(key, settings, session, files);
+          if (Catalogs.KEY.matcher(key).matches()
+              && !FOR_PATHS.matcher(key).matches()
+              && baseOf(value).isPresent()
+              && !isOfTheTestsMaking(key, settings)) {
+            confined.keySet().removeIf(option -> option.startsWith(key + "."));
+            confined.putAll(keptOptions(key, settings));
+            confined.putAll(placesOf(key, settings, files, localMaster));
           }
         });
+    return confined;
   }
 
-  private static void confine(
-      String catalog, Map<String, String> settings, SparkSession session, FixtureFiles files) {
-    SQLConf conf = Sessions.conf(session);
-    String implementation = settings.getOrDefault(catalog + ".catalog-impl", "");
-    boolean isFolder =
-        implementation.endsWith(".HadoopCatalog")
-            || (implementation.isEmpty()
-                && "hadoop".equalsIgnoreCase(settings.get(catalog + ".type")));
-    if (!isFolder && !implementation.isEmpty() && !isIcebergsRemote(implementation)) {
-      // One in memory, or of the test's own making.
-      return;
+  /** Iceberg's own class on a folder, which is copied if it is the application's. */
+  static Map<String, String> standInFor(String catalog, Map<String, String> application) {
+    if (FOR_PATHS.matcher(catalog).matches()) {
+      return Map.of();
     }
+    Map<String, String> local = keptOptions(catalog, application);
+    local.put(catalog, baseOf(application.getOrDefault(catalog, NAMED)).orElseThrow());
+    if (isFolder(catalog, application) && localWarehouse(catalog, application).isPresent()) {
+      local.put(catalog + ".type", "hadoop");
+      local.put(catalog + ".warehouse", application.getOrDefault(catalog + ".warehouse", ""));
+    }
+    return local;
+  }
+
+  private static Map<String, String> keptOptions(String catalog, Map<String, String> settings) {
+    Map<String, String> kept = new HashMap<>(settings);
+    kept.entrySet()
+        .removeIf(
+            option ->
+                !option.getKey().startsWith(catalog + ".")
+                    || !KEPT.matcher(
+                            option.getKey().substring(catalog.length() + 1)
+                                + "="
+                                + option.getValue())
+                        .matches());
+    return kept;
+  }
+
+  private static Map<String, String> placesOf(
+      String catalog, Map<String, String> settings, FixtureFiles files, boolean localMaster) {
     URI warehouse =
         localWarehouse(catalog, settings)
-            .filter(unused -> isFolder)
+            .filter(unused -> isFolder(catalog, settings))
             .map(files::copy)
             .orElseGet(() -> files.folder().resolve(catalog).toUri());
-    settings.keySet().stream()
-        .filter(
-            key ->
-                key.startsWith(catalog + ".")
-                    && !KEPT.matcher(key.substring(catalog.length() + 1)).matches())
-        .forEach(conf::unsetConf);
-    conf.setConfString(catalog + ".type", "hadoop");
-    conf.setConfString(catalog + ".warehouse", new org.apache.hadoop.fs.Path(warehouse).toString());
+    Map<String, String> places = new HashMap<>();
+    places.put(catalog + ".type", "hadoop");
+    places.put(catalog + ".warehouse", new org.apache.hadoop.fs.Path(warehouse).toString());
     // Other executors do not have this jar, and failing there is better than writing to an
     // original.
-    if (session.sparkContext().isLocal() || files.hasOriginals()) {
+    if (localMaster || files.hasOriginals()) {
       ConfinedFileSystem.open(files);
-      conf.setConfString(catalog + ".hadoop.fs.file.impl", ConfinedFileSystem.class.getName());
-      conf.setConfString(catalog + ".hadoop.fs.file.impl.disable.cache", "true");
-      conf.setConfString(
-          catalog + ".hadoop." + ConfinedFileSystem.FOLDER, files.folder().toString());
+      places.put(catalog + ".hadoop.fs.file.impl", ConfinedFileSystem.class.getName());
+      places.put(catalog + ".hadoop.fs.file.impl.disable.cache", "true");
+      places.put(catalog + ".hadoop." + ConfinedFileSystem.FOLDER, files.folder().toString());
     }
+    return places;
+  }
+
+  private static boolean isFolder(String catalog, Map<String, String> settings) {
+    String implementation = settings.getOrDefault(catalog + ".catalog-impl", "");
+    return implementation.endsWith(".HadoopCatalog")
+        || (implementation.isEmpty() && "hadoop".equalsIgnoreCase(settings.get(catalog + ".type")));
+  }
+
+  /** One in memory, or a class that the test names itself. An application's never gets here. */
+  private static boolean isOfTheTestsMaking(String catalog, Map<String, String> settings) {
+    String implementation = settings.getOrDefault(catalog + ".catalog-impl", "");
+    return !implementation.isEmpty()
+        && !isFolder(catalog, settings)
+        && !isIcebergsRemote(implementation);
   }
 
   private static Optional<URI> localWarehouse(String catalog, Map<String, String> settings) {
@@ -121,11 +167,8 @@ public final class IcebergCatalogs {
         .filter(FixtureFiles::isLocal);
   }
 
-  private static boolean isIceberg(String className) {
-    return className.strip().startsWith("org.apache.iceberg.");
-  }
-
   private static boolean isIcebergsRemote(String implementation) {
-    return isIceberg(implementation) && !implementation.matches(".*\\.(Hadoop|InMemory)Catalog");
+    return implementation.strip().startsWith("org.apache.iceberg.")
+        && !implementation.matches(".*\\.(Hadoop|InMemory)Catalog");
   }
 }

@@ -9,6 +9,7 @@ import io.github.planassert.internal.spark.bridge.UnknownHints;
 import io.github.planassert.internal.spark.files.CatalogContents;
 import io.github.planassert.internal.spark.files.FixtureFiles;
 import io.github.planassert.internal.spark.files.Scratch;
+import io.github.planassert.internal.spark.formats.Catalogs;
 import io.github.planassert.internal.spark.formats.ConfinedFileSystem;
 import io.github.planassert.internal.spark.formats.HiveMetastore;
 import io.github.planassert.internal.spark.formats.HiveSettings;
@@ -32,6 +33,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
+import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /** A session with a catalog, cache and warehouse of its own, which starts as a copy of another. */
@@ -64,7 +66,12 @@ final class IsolatedSession {
     if (SparkSettings.usesHive(context)) {
       places.putAll(HiveSettings.of(context, warehouse));
     }
-    Map<String, String> options = new HashMap<>(settings);
+    files.inherit();
+    // All that newSession() hands on, over the settings of the context.
+    Map<String, String> options = Sessions.settings(context.getConf());
+    options.keySet().removeIf(key -> !Catalogs.isOfOne(key));
+    options.putAll(settings);
+    options = confined(options, context);
     options.putAll(places);
     SizeRules sizeRules = new SizeRules(sizes);
     SparkSessionExtensions extensions = extensions(context, settings, sizeRules);
@@ -90,8 +97,7 @@ final class IsolatedSession {
       overrides.forEach(Sessions.conf(session)::setConfString);
       places.forEach(Sessions.conf(session)::setConfString);
       sizeRules.addLastRuleTo(session);
-      files.inherit();
-      IcebergCatalogs.confine(session, files);
+      confine();
       hive = SparkSettings.usesHive(context) ? HiveMetastore.begin(session) : null;
       if (parent != null) {
         new Fixtures(files, session).copyFrom(parent.session, parent.tables());
@@ -118,9 +124,24 @@ final class IsolatedSession {
                   Dataset<Row> result =
                       session.sql(ScriptLocations.confine(sql, session, files::copy));
                   // The statement may have been a SET.
-                  IcebergCatalogs.confine(session, files);
+                  confine();
                   return result;
                 }));
+  }
+
+  private void confine() {
+    Map<String, String> before = Sessions.settings(session);
+    Map<String, String> after = confined(before, session.sparkContext());
+    SQLConf conf = Sessions.conf(session);
+    before.keySet().stream().filter(key -> !after.containsKey(key)).forEach(conf::unsetConf);
+    after.entrySet().removeAll(before.entrySet());
+    after.forEach(conf::setConfString);
+  }
+
+  private Map<String, String> confined(Map<String, String> settings, SparkContext context) {
+    Map<String, String> confined = IcebergCatalogs.confined(settings, files, context.isLocal());
+    confined.putAll(OwnFolders.in(files.folder(), settings));
+    return confined;
   }
 
   /** Empty if the catalog has never been used. */

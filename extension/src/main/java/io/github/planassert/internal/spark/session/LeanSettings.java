@@ -51,6 +51,7 @@ public final class LeanSettings {
     // For sessions that others build on this context.
     conf.set(SparkSettings.WAREHOUSE, folder.resolve("warehouse").toString());
     settings.forEach(conf::set);
+    OwnFolders.in(folder, settings).forEach(conf::set);
     HiveSettings.confine(conf);
     // Spark would end the JVM over a stack overflow in one task.
     conf.setIfMissing("spark.executor.killOnFatalError.depth", "0");

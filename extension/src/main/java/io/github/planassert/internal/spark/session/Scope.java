@@ -1,7 +1,9 @@
 package io.github.planassert.internal.spark.session;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import io.github.planassert.internal.spark.bridge.WithheldSettings;
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
 import io.github.planassert.internal.spark.snapshot.Snapshot;
 import java.util.ArrayDeque;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -23,16 +26,19 @@ public final class Scope {
   /**
    * What the annotations on one class or method state.
    *
+   * @param withheld the application's keys and values that the session must not take
    * @param snapshots nearest first
    * @param scripts in the order in which they run
    */
   public record Setup(
       Map<String, String> settings,
+      Set<Map.Entry<String, String>> withheld,
       DeclaredSizes sizes,
       List<Snapshot> snapshots,
       List<SqlScript> scripts) {
     /** Nothing stated. */
-    public static final Setup NONE = new Setup(Map.of(), DeclaredSizes.NONE, List.of(), List.of());
+    public static final Setup NONE =
+        new Setup(Map.of(), Set.of(), DeclaredSizes.NONE, List.of(), List.of());
   }
 
   /** Code that runs in a scope. */
@@ -159,6 +165,9 @@ public final class Scope {
                 .reduce(DeclaredSizes.NONE, DeclaredSizes::over),
             chain().flatMap(scope -> scope.setup.snapshots().stream()).toList());
     endings.push(fresh::close);
+    WithheldSettings.keepFrom(
+        fresh.session(),
+        chain().flatMap(scope -> scope.setup.withheld().stream()).collect(toSet()));
     if (first) {
       setup.scripts().forEach(fresh::setUp);
     }

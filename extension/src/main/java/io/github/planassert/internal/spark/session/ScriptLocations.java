@@ -1,6 +1,7 @@
 package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SqlTokens;
 import io.github.planassert.internal.spark.files.FixtureFiles;
 import java.net.URI;
 import java.util.List;

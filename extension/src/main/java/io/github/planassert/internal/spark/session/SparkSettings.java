@@ -7,11 +7,8 @@ import io.github.planassert.internal.spark.formats.IcebergCatalogs;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import org.apache.commons.text.similarity.LevenshteinDistance;
-import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -20,31 +17,12 @@ public final class SparkSettings {
   static final String WAREHOUSE = "spark.sql.warehouse.dir";
   static final String EXTENSIONS = "spark.sql.extensions";
 
-  /**
-   * An application's settings code names its cluster and its storage, which a test must not use.
-   */
-  private static final Set<String> DEPLOYMENT =
-      Set.of("spark.master", "spark.app.name", "spark.submit.deployMode", WAREHOUSE);
-
   static {
     // Spark knows a setting to be static only once the object that defines it has been loaded.
     SparkObject.module("internal.StaticSQLConf");
   }
 
   private SparkSettings() {}
-
-  /** What an application's own settings code sets, less where it runs. */
-  public static Map<String, String> collect(Consumer<SparkConf> code) {
-    SparkConf conf = new SparkConf(false);
-    code.accept(conf);
-    Map<String, String> settings = new TreeMap<>(Sessions.settings(conf));
-    settings.keySet().removeAll(DEPLOYMENT);
-    settings
-        .keySet()
-        .removeIf(key -> HiveSettings.namesMetastore(key) || HiveSettings.choosesClient(key));
-    settings.entrySet().removeIf(IcebergCatalogs::namesImplementation);
-    return settings;
-  }
 
   /** Refuses a value that Spark would refuse, and a misspelt key, which Spark would ignore. */
   public static void validate(String key, String value) {
@@ -109,6 +87,7 @@ public final class SparkSettings {
     return (key.startsWith("spark.") || key.startsWith("mapred"))
         && !key.matches("spark\\.(app|driver|executor|hadoop\\.hive)\\..*")
         && !key.equals(WAREHOUSE)
+        && !OwnFolders.KEYS.contains(key)
         && !IcebergCatalogs.isPlace(key);
   }
 

@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.SqlTokens;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.plan.Location;
 import java.util.ArrayList;

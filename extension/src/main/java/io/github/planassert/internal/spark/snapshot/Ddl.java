@@ -24,6 +24,9 @@ final class Ddl {
 
   static String of(Definition definition) {
     List<String> parts = SnapshotTables.partsOf(definition.name());
+    if (definition.name().matches("(?s).*[/\\\\:].*")) {
+      throw new IllegalArgumentException("its name is a location, which a test never follows");
+    }
     String name =
         SnapshotTables.quoted(
             parts.size() > 2
@@ -79,7 +82,7 @@ final class Ddl {
                 .collect(joining(", ", " TBLPROPERTIES (", ")")));
   }
 
-  private static String columns(String keyword, List<String> names) {
+  static String columns(String keyword, List<String> names) {
     return names.isEmpty()
         ? ""
         : names.stream()

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.formats.Catalogs;
+import io.github.planassert.internal.spark.formats.IcebergCatalogs;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,8 +29,12 @@ public record Snapshot(
     Map<String, String> settings,
     Set<String> databases,
     boolean hasIceberg) {
+  /** The start of the name of a table that stands for a path which a view reads. */
+  static final String BY_PATH = "by_path.";
+
   private static final String DELTA = "io.delta.sql.DeltaSparkSessionExtension";
-  private static final String ICEBERG = "org.apache.iceberg.spark.";
+  private static final String ICEBERG =
+      "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
 
   static Snapshot of(
       List<DeclaredSize> sizes, Collection<Definition> definitions, Map<String, String> settings) {
@@ -54,6 +60,12 @@ public record Snapshot(
     return Tables.ofNameOrPath(name.replace("`", "").toLowerCase(Locale.ROOT)).name();
   }
 
+  /** The setting that names the class of its catalog. */
+  static String catalogOf(Definition definition) {
+    List<String> parts = SnapshotTables.partsOf(definition.name());
+    return parts.size() > 2 ? Sessions.CATALOGS + parts.get(0) : Catalogs.SESSION;
+  }
+
   /** The settings that turn on the formats of its tables, as far as they are on the class path. */
   public Map<String, String> connectorSettings() {
     Map<String, String> needed = new HashMap<>();
@@ -63,15 +75,14 @@ public record Snapshot(
       if (format.equals("delta")
           && SparkObject.findClass("delta.catalog.DeltaCatalog").isPresent()) {
         extensions.add(DELTA);
-        needed.put(
-            Sessions.CATALOGS + "spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+        needed.put(Catalogs.SESSION, Catalogs.DELTA);
       } else if (format.equals("iceberg")
-          && SparkObject.findClass(ICEBERG + "SparkCatalog").isPresent()) {
-        List<String> parts = SnapshotTables.partsOf(definition.name());
-        String catalog = Sessions.CATALOGS + (parts.size() > 2 ? parts.get(0) : "spark_catalog");
-        extensions.add(ICEBERG + "extensions.IcebergSparkSessionExtensions");
+          && SparkObject.findClass(IcebergCatalogs.NAMED).isPresent()) {
+        String catalog = catalogOf(definition);
+        extensions.add(ICEBERG);
         needed.putIfAbsent(
-            catalog, ICEBERG + (parts.size() > 2 ? "SparkCatalog" : "SparkSessionCatalog"));
+            catalog,
+            catalog.equals(Catalogs.SESSION) ? IcebergCatalogs.OF_SESSION : IcebergCatalogs.NAMED);
       } else if (format.equals("hive")
           && SparkObject.findClass("hive.HiveExternalCatalog").isPresent()) {
         needed.put("spark.sql.catalogImplementation", "hive");

@@ -3,21 +3,21 @@ package io.github.planassert.internal.spark.snapshot;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Tables;
-import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.plan.Table;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * Takes a snapshot of the tables and views that names and patterns select. It reads metadata only.
@@ -29,6 +29,8 @@ public final class SnapshotExport {
   private final boolean withValues;
   private final Map<String, DeclaredSize> sizes = new HashMap<>();
   private final Map<String, Definition> definitions = new HashMap<>();
+  private final Map<String, String> namesOfPaths = new HashMap<>();
+  private final List<String> leftOut = new ArrayList<>();
   private final Deque<String> waiting = new ArrayDeque<>();
 
   private SnapshotExport(SparkSession session, boolean withValues) {
@@ -66,6 +68,9 @@ public final class SnapshotExport {
             "planassert: read " + done.size() + " tables, " + waiting.size() + " to go");
         lastReport = System.nanoTime();
       }
+    }
+    if (definitions.isEmpty() && sizes.isEmpty() && !leftOut.isEmpty()) {
+      throw new IllegalArgumentException("Nothing is left to export. " + String.join(" ", leftOut));
     }
     return Snapshot.of(
         List.copyOf(sizes.values()), definitions.values(), PlannerKeys.changedIn(session));
@@ -124,7 +129,7 @@ public final class SnapshotExport {
         plan = plan.get("child");
       }
       if (plan.is("View") && !plan.flag("isTempView")) {
-        addView(plan);
+        addView(new ViewExport(session, plan));
         return;
       }
       Optional<Table> table =
@@ -140,34 +145,51 @@ public final class SnapshotExport {
         throw new IllegalArgumentException(
             "another table is called " + name + " too. Export it to a file of its own.");
       }
-      TableExport export = new TableExport(session, plan, name, withValues);
-      export.size().ifPresent(size -> sizes.put(name, size));
-      table.ifPresent(unused -> definitions.put(name, export.definition()));
+      addTable(new TableExport(session, plan, name, withValues), name, table.isPresent());
     } catch (Exception e) {
-      throw new IllegalArgumentException("Cannot export " + given + ": " + e.getMessage(), e);
+      if (!isView(given)) {
+        throw new IllegalArgumentException("Cannot export " + given + ": " + e.getMessage(), e);
+      }
+      // Catalogs collect views whose tables are gone, and nobody can be asked to mend them first.
+      String reason = String.valueOf(e.getMessage()).strip().lines().findFirst().orElse("");
+      leftOut.add("The view " + given.replace("`", "") + " is left out: " + reason);
+      System.err.println("planassert: " + leftOut.get(leftOut.size() - 1));
     }
   }
 
-  private void addView(SparkObject view) {
-    SparkObject entry = view.get("desc");
-    String name = Tables.ofCatalog(entry).name();
-    List<String> namespace = entry.strings("viewCatalogAndNamespace");
-    definitions.put(
-        name,
-        new Definition.View(
-            name,
-            namespace.isEmpty() ? "default" : String.join(".", namespace),
-            List.of(view.get("schema").as(StructType.class).fieldNames()),
-            entry.string("viewText")));
-    Stream.concat(Stream.of(view.get("child")), view.list("subqueriesAll").stream())
-        .flatMap(query -> Trees.flatten(query).stream())
-        .flatMap(
-            node ->
-                (node.is("View")
-                        ? Optional.of(Tables.ofCatalog(node.get("desc")))
-                        : Tables.of(node))
-                    .stream())
-        .filter(table -> !table.identifier().isEmpty())
-        .forEach(table -> waiting.add(SnapshotTables.quoted(table.identifier())));
+  private void addView(ViewExport view) {
+    Definition definition = view.definition(this::addPath);
+    definitions.put(definition.name(), definition);
+    view.tables().forEach(table -> waiting.add(SnapshotTables.quoted(table.identifier())));
+  }
+
+  /** A view's test cannot supply the path, so it gets a table under the path's last segment. */
+  private String addPath(Table table, SparkObject relation) {
+    String key = table.paths() + " " + relation.get("schema");
+    if (!namesOfPaths.containsKey(key)) {
+      String stem = Snapshot.BY_PATH + table.name().toLowerCase(Locale.ROOT).replaceAll("\\W", "_");
+      String name = stem;
+      for (int number = 2; definitions.containsKey(name); number++) {
+        name = stem + "_" + number;
+      }
+      addTable(new TableExport(session, relation, name, withValues), name, true);
+      namesOfPaths.put(key, SnapshotTables.quoted(SnapshotTables.partsOf("spark_catalog." + name)));
+    }
+    return namesOfPaths.getOrDefault(key, "");
+  }
+
+  private void addTable(TableExport export, String name, boolean withColumns) {
+    export.size().ifPresent(size -> sizes.put(name, size));
+    if (withColumns) {
+      definitions.put(name, export.definition());
+    }
+  }
+
+  private boolean isView(String name) {
+    try {
+      return session.catalog().getTable(name).tableType().equals("VIEW");
+    } catch (Exception noSuchEntry) {
+      return false;
+    }
   }
 }

@@ -26,7 +26,6 @@ import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the tables of snapshots in one session's catalog, each when it is first asked for. */
@@ -41,8 +40,7 @@ public final class SnapshotTables {
   private final Set<String> settled = new HashSet<>();
 
   private final Map<String, Exception> failures = new ConcurrentHashMap<>();
-  private @Nullable SparkSession owner;
-  private @Nullable SparkSession maker;
+  private @Nullable TableMaker maker;
 
   /** Takes the snapshots nearest first, and the tables of the session that this one copies. */
   public SnapshotTables(List<Snapshot> snapshots, @Nullable SnapshotTables parent) {
@@ -80,7 +78,7 @@ public final class SnapshotTables {
 
   /** Tables are made from now on. */
   public synchronized void serve(SparkSession session) {
-    owner = session;
+    maker = new TableMaker(session);
   }
 
   /** Makes a table of the session catalog, unless it is there. */
@@ -94,7 +92,7 @@ public final class SnapshotTables {
   synchronized Set<String> databases() {
     return snapshots.stream()
         .flatMap(snapshot -> snapshot.databases().stream())
-        .filter(database -> owner != null && !settled.contains(database + "."))
+        .filter(database -> maker != null && !settled.contains(database + "."))
         .collect(toSet());
   }
 
@@ -113,7 +111,7 @@ public final class SnapshotTables {
 
   private Optional<Definition> find(String name) {
     String key = Snapshot.keyOf(name);
-    return owner == null
+    return maker == null
             || settled.contains(key)
             || settled.contains(key.substring(0, key.indexOf('.') + 1))
             || failures.containsKey(key)
@@ -128,11 +126,7 @@ public final class SnapshotTables {
     String key = Snapshot.keyOf(definition.name());
     settled.add(key);
     try {
-      SparkSession session = definition instanceof Definition.View ? newMaker() : maker();
-      if (definition instanceof Definition.View view) {
-        session.sql("USE " + quoted(partsOf(view.namespace())));
-      }
-      session.sql(Ddl.of(definition));
+      requireNonNull(maker).make(definition);
     } catch (Exception | LinkageError e) {
       failures.put(
           key,
@@ -151,25 +145,6 @@ public final class SnapshotTables {
         settled.remove(key);
       }
     }
-  }
-
-  /**
-   * A session of its own, so that neither the test's current database nor its catalog's lock is
-   * involved.
-   */
-  private SparkSession maker() {
-    if (maker == null) {
-      maker = newMaker();
-    }
-    return maker;
-  }
-
-  private SparkSession newMaker() {
-    SparkSession session = requireNonNull(owner).newSession();
-    SQLConf conf = Sessions.conf(session);
-    conf.clear();
-    Sessions.settings(owner).forEach(conf::setConfString);
-    return session;
   }
 
   /**

@@ -1,6 +1,5 @@
-package io.github.planassert.internal.spark.session;
+package io.github.planassert.internal.spark.bridge;
 
-import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -9,11 +8,11 @@ import org.antlr.v4.runtime.Lexer;
 import org.antlr.v4.runtime.Token;
 
 /** Splits SQL with Spark's own lexer, which knows its strings, comments and quoted names. */
-final class SqlTokens {
+public final class SqlTokens {
   private SqlTokens() {}
 
   /** Every token but comments and white space. */
-  static List<Token> of(String sql, IntConsumer onUnclosedCommentInLine) {
+  public static List<Token> of(String sql, IntConsumer onUnclosedCommentInLine) {
     Lexer lexer =
         SparkObject.create(
                 "catalyst.parser.SqlBaseLexer",
@@ -36,7 +35,7 @@ final class SqlTokens {
     return tokens;
   }
 
-  static List<Token> of(String sql) {
+  public static List<Token> of(String sql) {
     return of(sql, line -> {});
   }
 }

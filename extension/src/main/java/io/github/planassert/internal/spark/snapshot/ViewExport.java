@@ -1,0 +1,131 @@
+package io.github.planassert.internal.spark.snapshot;
+
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.plan.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** Reads one view of a real catalog: its SQL with no location or comment, and what it reads. */
+final class ViewExport {
+  private final SparkSession session;
+  private final SparkObject view;
+  private final List<Table> read;
+
+  ViewExport(SparkSession session, SparkObject view) {
+    this.session = session;
+    this.view = view;
+    read = readBy(view.get("child")).toList();
+  }
+
+  /** The catalog's tables and views that its own SQL names. */
+  List<Table> tables() {
+    return read.stream().filter(table -> !table.identifier().isEmpty()).toList();
+  }
+
+  /**
+   * The view, on tables of the snapshot only.
+   *
+   * @param exportPath takes a path's table and relation, and gives the name that stands for it
+   */
+  Definition.View definition(BiFunction<Table, SparkObject, String> exportPath) {
+    SparkObject entry = view.get("desc");
+    ViewText.requireNoOtherPlace(entry.string("viewText"));
+    Set<Table> paths = new HashSet<>(read);
+    paths.removeIf(table -> !isByPath(table));
+    String sql =
+        ViewText.rewrite(
+            entry.string("viewText"),
+            name ->
+                relationAtPath(name)
+                    .map(
+                        relation -> {
+                          Table table = Tables.of(relation).orElseThrow();
+                          paths.remove(table);
+                          return exportPath.apply(table, relation);
+                        }));
+    if (!paths.isEmpty()) {
+      throw new IllegalArgumentException(
+          "it reads a location that its SQL does not spell as format.`path`");
+    }
+    List<String> namespace = entry.strings("viewCatalogAndNamespace");
+    return new Definition.View(
+        Tables.ofCatalog(entry).name(),
+        namespace.isEmpty() ? "default" : String.join(".", namespace),
+        List.of(view.get("schema").as(StructType.class).fieldNames()),
+        withOwnColumns(sql));
+  }
+
+  /** A view keeps the columns that {@code *} meant when it was made. Spark picks them by name. */
+  private String withOwnColumns(String sql) {
+    SparkObject picking = view.get("child");
+    if (view.get("desc").list("viewQueryColumnNames").isEmpty() || !picking.is("Project")) {
+      return sql;
+    }
+    List<SparkObject> offered = picking.get("child").list("output");
+    List<Long> ids = offered.stream().map(Trees::id).toList();
+    List<Long> picked =
+        picking.list("projectList").stream()
+            .map(column -> Trees.id(column.list("references").get(0)))
+            .toList();
+    if (picked.equals(ids)) {
+      return sql;
+    }
+    List<String> names = offered.stream().map(column -> column.string("name")).toList();
+    return ViewText.selecting(picked.stream().map(ids::indexOf).toList(), distinct(names), sql);
+  }
+
+  private static List<String> distinct(List<String> names) {
+    Set<String> used = new HashSet<>();
+    List<String> distinct = new ArrayList<>();
+    for (String name : names) {
+      distinct.add(
+          IntStream.iterate(1, number -> number + 1)
+              .mapToObj(number -> number == 1 ? name : name + "_" + number)
+              .filter(candidate -> used.add(candidate.toLowerCase(Locale.ROOT)))
+              .findFirst()
+              .orElseThrow());
+    }
+    return distinct;
+  }
+
+  /** Empty for the name of a column or of a catalog's table. */
+  private Optional<SparkObject> relationAtPath(String name) {
+    if (read.stream().noneMatch(ViewExport::isByPath)) {
+      return Optional.empty();
+    }
+    try {
+      return Trees.leaves(Sessions.execution(session.table(name)).get("analyzed")).stream()
+          .filter(leaf -> Tables.of(leaf).filter(ViewExport::isByPath).isPresent())
+          .findFirst();
+    } catch (Exception noTable) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean isByPath(Table table) {
+    return table.identifier().isEmpty();
+  }
+
+  /** A view that it reads is exported by itself, with what that reads. */
+  private static Stream<Table> readBy(SparkObject plan) {
+    if (plan.is("View")) {
+      return Stream.of(Tables.ofCatalog(plan.get("desc")));
+    }
+    return Stream.concat(
+        Tables.of(plan).stream(),
+        Stream.concat(Trees.children(plan).stream(), plan.list("subqueries").stream())
+            .flatMap(ViewExport::readBy));
+  }
+}
