@@ -37,6 +37,7 @@
     <module>gradle-plugin/marker</module>
     <module>examples</module>
     <module>examples/guarded-suite</module>
+    <module>integration/builds</module>
     <module>integration/formats</module>
     <module>integration/guard</module>
     <module>integration/tpcds</module>

@@ -12,7 +12,7 @@
 
   <artifactId>planassert-build-support</artifactId>
   <name>planassert-build-support</name>
-  <description>What the Maven and the Gradle plugin share: the flags and the class-data archive of a test JVM.</description>
+  <description>What the Maven and the Gradle plugin share: the settings and the flags of a test JVM.</description>
 
   <properties>
     <maven.install.skip>false</maven.install.skip>
@@ -25,31 +25,10 @@
       <artifactId>jspecify</artifactId>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <version>${assertj.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Premain-Class>io.github.planassert.plugins.RestOfClassPath</Premain-Class>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>

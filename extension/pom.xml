@@ -139,17 +139,6 @@
                 <ignoreMissingClasses>true</ignoreMissingClasses>
                 <excludes>
                   <exclude>io.github.planassert.internal</exclude>
-                  <!-- Was public only for JUnit's service loader. -->
-                  <exclude>io.github.planassert.ClassListener</exclude>
-                  <!-- The model's constructors are not API. -->
-                  <exclude>io.github.planassert.plan.CacheRead#CacheRead(java.lang.String,java.lang.String,java.util.List,io.github.planassert.plan.Size,boolean,io.github.planassert.plan.Node,java.util.List,java.util.List)</exclude>
-                  <exclude>io.github.planassert.plan.Join#Join(java.lang.String,io.github.planassert.plan.JoinStrategy,io.github.planassert.plan.JoinType,io.github.planassert.plan.JoinSide,io.github.planassert.plan.JoinSide,io.github.planassert.plan.Side,io.github.planassert.plan.Key,io.github.planassert.plan.Join$Decider,boolean,java.util.List)</exclude>
-                  <exclude>io.github.planassert.plan.Operator#Operator(java.lang.String,io.github.planassert.plan.Operator$Kind,java.util.List,long,java.util.List)</exclude>
-                  <exclude>io.github.planassert.plan.Scan#Scan(java.lang.String,io.github.planassert.plan.Table,io.github.planassert.plan.Origin,java.lang.String,io.github.planassert.plan.Size,java.lang.Long,io.github.planassert.plan.Scan$Columns,io.github.planassert.plan.Scan$Filters,io.github.planassert.plan.Scan$Layout,java.util.List)</exclude>
-                  <exclude>io.github.planassert.plan.Shuffle#Shuffle(java.lang.String,int,io.github.planassert.plan.Shuffle$Partitioning,java.util.List,boolean,io.github.planassert.plan.Shuffle$Outcome,java.util.List)</exclude>
-                  <exclude>io.github.planassert.plan.JoinSide#JoinSide(io.github.planassert.plan.Node,java.util.List,io.github.planassert.plan.Size,io.github.planassert.plan.JoinHint)</exclude>
-                  <exclude>io.github.planassert.plan.Query#Query(java.util.List,java.util.List,int,int,java.util.List)</exclude>
-                  <exclude>io.github.planassert.plan.Subquery#Subquery(java.lang.String,int,boolean,java.util.List)</exclude>
                 </excludes>
               </parameter>
             </configuration>

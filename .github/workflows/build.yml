@@ -58,6 +58,7 @@ jobs:
           java-version: 17
           cache: maven
       - run: integration/consumers/run
+      - run: mvn -B verify -pl integration/builds -am -DskipLibraryTests -Dgradle=gradle -Dit.test=GradleIT
 
   plans:
     runs-on: ubuntu-latest

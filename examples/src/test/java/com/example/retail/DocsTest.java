@@ -29,7 +29,8 @@ class DocsTest {
   @Test
   void everyCodeBlockStandsInATestedFile() throws IOException {
     StringBuilder tested = new StringBuilder();
-    for (Path file : filesIn("examples/src", "integration/consumers", ".github")) {
+    for (Path file :
+        filesIn("examples/src", "integration/builds/src", "integration/consumers", ".github")) {
       tested.append(withoutSpace(Files.readString(file)));
     }
     for (Path page : filesIn("README.md", "docs")) {

@@ -1,82 +1,81 @@
 package io.github.planassert.benchmarks;
 
-import static java.util.stream.Collectors.joining;
+import static io.github.planassert.benchmarks.Contender.SHARED_SESSION;
+import static io.github.planassert.benchmarks.Contender.SHARED_SESSION_GUARDED;
+import static io.github.planassert.benchmarks.Contender.SHARED_SESSION_WITH_PLUGIN;
+import static io.github.planassert.benchmarks.Contender.SPARK_LOCAL;
+import static io.github.planassert.benchmarks.Contender.SPARK_LOCAL_WITH_PLUGIN;
+import static io.github.planassert.benchmarks.Contender.TESTING_BASE;
+import static java.util.Objects.requireNonNull;
 
-import io.github.planassert.benchmarks.Contender.SetUp;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Times whole JVMs of each contender in turn, and prints medians and ratios. */
 public final class Race {
-  private static final List<String> RIVALS = List.of("WithSharedSession", "WithTestingBase");
+  private static final List<Contender> COLUMNS =
+      List.of(
+          SHARED_SESSION,
+          TESTING_BASE,
+          SHARED_SESSION_WITH_PLUGIN,
+          SHARED_SESSION_GUARDED,
+          SPARK_LOCAL,
+          SPARK_LOCAL_WITH_PLUGIN);
 
   private Race() {}
 
   /** Takes a folder to work in, the number of rounds, and the workloads if not all. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     System.out.println(
-        "| work | set-up | planassert | shared session | spark-testing-base |\n| --- | --- | --- | --- | --- |");
+        "| work | shared session | spark-testing-base | shared session, plugin | shared session, plugin and guard | `@SparkLocal` | `@SparkLocal`, plugin |\n"
+            + "| --- ".repeat(COLUMNS.size() + 1)
+            + "|");
     for (Workload workload :
         arguments.length == 2
             ? List.of(Workload.values())
             : Arrays.stream(arguments).skip(2).map(Workload::valueOf).toList()) {
-      compare(Path.of(arguments[0]).toAbsolutePath(), Integer.parseInt(arguments[1]), workload);
+      printRow(
+          workload,
+          time(workload, Path.of(arguments[0]).toAbsolutePath(), Integer.parseInt(arguments[1])));
     }
   }
 
-  private static void compare(Path folder, int rounds, Workload workload)
+  private static Map<Contender, List<Double>> time(Workload workload, Path folder, int rounds)
       throws IOException, InterruptedException {
-    List<Contender> plain = contenders(workload, SetUp.PLAIN);
-    List<Contender> fast = contenders(workload, SetUp.PLUGIN);
-    Contender guarded = new Contender(RIVALS.get(0), workload, SetUp.GUARD);
-    Map<Contender, List<Double>> times = new LinkedHashMap<>();
-    Stream.of(plain, fast, workload == Workload.PARQUET ? List.of(guarded) : List.<Contender>of())
-        .flatMap(List::stream)
-        .forEach(contender -> times.put(contender, new ArrayList<>()));
-    // Lists the classes for the archive, which all of them share.
-    fast.get(0).seconds(folder);
+    Map<Contender, List<Double>> times = new EnumMap<>(Contender.class);
     for (int round = 0; round < rounds; round++) {
-      for (Map.Entry<Contender, List<Double>> entry : times.entrySet()) {
-        entry.getValue().add(entry.getKey().seconds(folder));
+      for (Contender contender : COLUMNS) {
+        if (contender != SHARED_SESSION_GUARDED || workload.hasJobs()) {
+          times
+              .computeIfAbsent(contender, unused -> new ArrayList<>())
+              .add(contender.seconds(workload, folder));
+        }
       }
     }
-    printRow("no flags", plain.get(0), plain, times);
-    printRow("the plugin", fast.get(0), plain, times);
-    printRow("the same flags and settings for all", fast.get(0), fast, times);
-    if (times.containsKey(guarded)) {
-      double with = Stopwatch.median(times.get(guarded));
-      System.out.printf(
-          Locale.ROOT,
-          "| %s | the guard on the shared session | | %.1f s (%+.0f%%) | |%n",
-          workload.title,
-          with,
-          100 * (with / Stopwatch.median(times.getOrDefault(plain.get(1), List.of())) - 1));
+    System.err.println(workload + " " + times);
+    return times;
+  }
+
+  private static void printRow(Workload workload, Map<Contender, List<Double>> times) {
+    double plain = Stopwatch.median(requireNonNull(times.get(SHARED_SESSION)));
+    StringBuilder row = new StringBuilder("| " + workload.title + " |");
+    for (Contender contender : COLUMNS) {
+      List<Double> own = times.get(contender);
+      if (own != null) {
+        double median = Stopwatch.median(own);
+        row.append(String.format(Locale.ROOT, " %.1f s", median));
+        if (contender != SHARED_SESSION) {
+          row.append(String.format(Locale.ROOT, " (%.2fx)", plain / median));
+        }
+      }
+      row.append(" |");
     }
-  }
-
-  private static List<Contender> contenders(Workload workload, SetUp setUp) {
-    return Stream.concat(Stream.of("WithPlanassert"), RIVALS.stream())
-        .map(name -> new Contender(name, workload, setUp))
-        .toList();
-  }
-
-  private static void printRow(
-      String setUp, Contender ours, List<Contender> all, Map<Contender, List<Double>> times) {
-    double own = Stopwatch.median(times.getOrDefault(ours, List.of()));
-    String rivals =
-        all.stream()
-            .skip(1)
-            .map(rival -> Stopwatch.median(times.getOrDefault(rival, List.of())))
-            .map(rival -> String.format(Locale.ROOT, "%.1f s (%.2fx)", rival, rival / own))
-            .collect(joining(" | "));
-    System.out.printf(
-        Locale.ROOT, "| %s | %s | %.1f s | %s |%n", ours.workload().title, setUp, own, rivals);
+    System.out.println(row);
   }
 }

@@ -26,5 +26,9 @@ class TypicalStart {
     // The script splits the list where this class is loaded.
     record EndOfPlanning(Dataset<Row> query) {}
     assertThat(new EndOfPlanning(counts).query().collectAsList()).hasSize(1);
+
+    for (int job = 1; job <= 3; job++) {
+      JobOnTables.run(spark, job, System.getProperty("format", "parquet"));
+    }
   }
 }

@@ -54,12 +54,17 @@ enum Workload {
     return valueOf(System.getProperty("workload"));
   }
 
+  /** Whether it has code under test for the guard to see. */
+  boolean hasJobs() {
+    return !format.isEmpty();
+  }
+
   void runTest(SparkSession spark, Consumer<Dataset<Row>> checkPlan) {
     int number = NEXT.incrementAndGet();
-    if (format.isEmpty()) {
-      RowsInMemory.run(spark, number, checkPlan);
-    } else {
+    if (hasJobs()) {
       JobOnTables.run(spark, number, format);
+    } else {
+      RowsInMemory.run(spark, number, checkPlan);
     }
   }
 }

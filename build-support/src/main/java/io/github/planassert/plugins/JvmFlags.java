@@ -1,98 +1,77 @@
 package io.github.planassert.plugins;
 
-import static java.util.stream.Collectors.joining;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** The flags of a JVM that runs Spark tests. */
+/**
+ * The flags of a JVM that runs Spark tests, which the library lists. They go before the user's own,
+ * and a test must pass without them.
+ */
 public final class JvmFlags {
-  private static final List<String> OPENED =
-      List.of(
-          "java.lang",
-          "java.lang.invoke",
-          "java.lang.reflect",
-          "java.io",
-          "java.net",
-          "java.nio",
-          "java.util",
-          "java.util.concurrent",
-          "java.util.concurrent.atomic",
-          "jdk.internal.ref",
-          "sun.nio.ch",
-          "sun.nio.cs",
-          "sun.security.action",
-          "sun.util.calendar");
+  private static final String LIST = "io/github/planassert/internal/spark/session/jvm.flags";
+  private static final Pattern ARGUMENT_FILE = Pattern.compile("(\"@|@\")[^\"]+\"|@\\S+");
 
-  /** A flag, and what shows that the user has decided the matter. */
-  private record Tuning(String flag, String decidedBy) {}
+  /** Java 24 removed this package, and warns of a flag that names it. */
+  private static final String GONE_IN_24 = "/sun.security.action=";
 
-  /** Tests are short, so the optimizing compiler costs more than it gains. */
-  private static final List<Tuning> FAST =
-      List.of(
-          new Tuning("-XX:TieredStopAtLevel=1", "Tiered(StopAtLevel|Compilation)"),
-          new Tuning("-XX:CompileThresholdScaling=0.2", "CompileThreshold"),
-          new Tuning("-XX:ReservedCodeCacheSize=256m", "CodeCacheSize"),
-          new Tuning("-XX:+UseParallelGC", "Use\\w+GC\\b"),
-          new Tuning("-XX:MetaspaceSize=256m", "MetaspaceSize"));
+  private final List<String> lines;
 
-  private JvmFlags() {}
-
-  /** Opens the packages that Spark's own launcher opens. */
-  public static List<String> opens() {
-    return OPENED.stream().map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED").toList();
+  private JvmFlags(List<String> lines) {
+    this.lines = lines;
   }
 
-  /** Those of the flags for speed that do not contradict the user's. */
-  public static List<String> fast(String usersFlags) {
-    return FAST.stream()
-        .filter(tuning -> !decides(usersFlags, tuning.decidedBy()))
-        .map(Tuning::flag)
+  /** Empty if the class path lacks planassert, or has one that is older than the plugin. */
+  public static Optional<JvmFlags> on(TestClassPath classPath) throws IOException {
+    return classPath.text(LIST).map(text -> new JvmFlags(text.lines().toList()));
+  }
+
+  /** Opens the packages that Spark's own launcher opens. */
+  public List<String> opens(int javaVersion) {
+    return lines.stream()
+        .filter(line -> line.startsWith("--add-opens"))
+        .filter(line -> javaVersion < 24 || !line.contains(GONE_IN_24))
         .toList();
   }
 
-  /** Whether the user's flags leave class-data sharing to us. */
-  public static boolean allowArchive(String usersFlags) {
-    return !decides(
-        usersFlags,
-        "-Xshare|SharedArchiveFile|ArchiveClassesAtExit|DumpLoadedClassList|AOTCache|--patch-module|-Xbootclasspath|system\\.class\\.loader");
-  }
-
-  /** The settings that turn the guard on; none if no package is given. */
-  public static Map<String, String> guard(String packages, String sizes) {
-    Map<String, String> settings = new TreeMap<>();
-    if (!packages.isBlank()) {
-      settings.put("planassert.guard", packages);
-      settings.put("junit.jupiter.extensions.autodetection.enabled", "true");
+  /**
+   * Those of the flags for speed on which the user's own say nothing.
+   *
+   * @param folder where the JVM starts, and so looks for an argument file
+   */
+  public List<String> forSpeed(String usersFlags, Path folder) throws IOException {
+    String stated = withAllTheyBring(usersFlags, folder);
+    List<String> flags = new ArrayList<>();
+    for (String line : lines) {
+      String[] flagAndPattern = line.split(" ", 2);
+      if (line.startsWith("-XX:") && !Pattern.compile(flagAndPattern[1]).matcher(stated).find()) {
+        flags.add(flagAndPattern[0]);
+      }
     }
-    if (!sizes.isBlank()) {
-      settings.put("planassert.sizes", sizes);
+    return flags;
+  }
+
+  private static String withAllTheyBring(String usersFlags, Path folder) throws IOException {
+    StringBuilder all = new StringBuilder(usersFlags);
+    for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+      all.append(' ').append(Objects.toString(System.getenv(variable), ""));
     }
-    return settings;
-  }
-
-  /** The text of a file that {@code java @file} reads the arguments from. */
-  public static String asArgumentFile(List<String> arguments) {
-    return arguments.stream()
-        .map(
-            argument ->
-                '"'
-                    + argument.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n")
-                    + "\"\n")
-        .collect(joining());
-  }
-
-  private static boolean decides(String usersFlags, String pattern) {
-    return Stream.of(
-            usersFlags,
-            System.getenv("JAVA_TOOL_OPTIONS"),
-            System.getenv("JDK_JAVA_OPTIONS"),
-            System.getenv("_JAVA_OPTIONS"))
-        .filter(Objects::nonNull)
-        .anyMatch(Pattern.compile(pattern).asPredicate());
+    for (MatchResult reference : ARGUMENT_FILE.matcher(all.toString()).results().toList()) {
+      File named = new File(reference.group().replaceAll("^\"?@\"?|\"$", ""));
+      File file = named.isAbsolute() ? named : new File(folder.toFile(), named.getPath());
+      if (file.isFile()) {
+        all.append(' ').append(Files.readString(file.toPath(), ISO_8859_1));
+      }
+    }
+    return all.toString();
   }
 }

@@ -11,10 +11,7 @@ public interface PlanassertExtension {
   /** A sizes file or snapshot for the guard: a test resource, or a path relative to the project. */
   Property<String> getSizes();
 
-  /**
-   * Whether the JVM is tuned for short runs, and keeps its classes in an archive. It is on by
-   * default.
-   */
+  /** Whether the JVM and the suite's own sessions are tuned for short runs. They are by default. */
   Property<Boolean> getFast();
 
   /** The folder of the baselines; {@code src/test/plans} by default. */

@@ -1,23 +1,28 @@
 package io.github.planassert.gradle;
 
-import io.github.planassert.plugins.JvmFlags;
+import io.github.planassert.plugins.SettingsFile;
 import java.io.File;
-import java.util.Collections;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.file.Directory;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaBasePlugin;
+import org.gradle.api.provider.MapProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.provider.Provider;
-import org.gradle.api.provider.ProviderFactory;
 import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.logging.TestExceptionFormat;
+import org.gradle.language.jvm.tasks.ProcessResources;
 
 /** Sets up every test task of a project for planassert, and adds the task {@code acceptPlans}. */
 public final class PlanassertPlugin implements Plugin<Project> {
@@ -31,11 +36,8 @@ public final class PlanassertPlugin implements Plugin<Project> {
     extension.getFast().convention(true);
     extension
         .getBaselineDir()
-        .convention(
-            project
-                .getLayout()
-                .getProjectDirectory()
-                .dir(setting(project, "baselineDir").orElse("src/test/plans")));
+        .convention(project.getLayout().getProjectDirectory().dir("src/test/plans"));
+    addSettingsResource(project, extension);
 
     project
         .getTasks()
@@ -69,99 +71,139 @@ public final class PlanassertPlugin implements Plugin<Project> {
                   .filter(graph::hasTask)
                   .forEach(
                       task -> {
-                        FileCollection stated = task.getClasspath();
-                        if (isFast(project, extension).get()) {
-                          Preparation.putJarsFirst(task);
-                        }
+                        FileCollection classPath = task.getClasspath();
                         report.get().getParts().from(reportDirOf(task));
-                        report.get().getClassPath().from(project.provider(stated::getFiles));
+                        report.get().getClassPath().from(project.provider(classPath::getFiles));
                       });
             });
-    Provider<String> mode =
-        accepting.zip(
-            setting(project, "baselines").orElse("check"),
-            (accept, stated) -> accept ? UPDATE : stated.strip().toLowerCase(Locale.ROOT));
     project
         .getTasks()
         .withType(Test.class)
         .configureEach(
             test -> {
-              configure(test, extension, mode);
+              configure(test, extension, accepting);
               test.finalizedBy(report);
             });
   }
 
-  private static void configure(Test test, PlanassertExtension extension, Provider<String> mode) {
+  /**
+   * Only the sources that a test task runs get it, so that it is in no jar that the build ships.
+   */
+  private static void addSettingsResource(Project project, PlanassertExtension extension) {
+    Directory home = project.getLayout().getProjectDirectory();
+    TaskProvider<WriteSettings> write =
+        project.getTasks().register("planSettings", WriteSettings.class);
+    write.configure(
+        task -> {
+          task.getFolder().set(project.getLayout().getBuildDirectory().dir("planassert-settings"));
+          MapProperty<String, String> settings = task.getSettings();
+          settings.put("guard", extension.getGuard().orElse(""));
+          settings.put("sizes", extension.getSizes().orElse(""));
+          settings.put("fast", extension.getFast().map(String::valueOf));
+          settings.put("acceptCommand", acceptCommand(project));
+          settings.put("baselineDir", extension.getBaselineDir().map(plans -> wayTo(plans, home)));
+        });
+    SourceSetContainer sourceSets = project.getExtensions().getByType(SourceSetContainer.class);
+    sourceSets.configureEach(
+        sources ->
+            project
+                .getTasks()
+                .named(sources.getProcessResourcesTaskName(), ProcessResources.class)
+                .configure(
+                    resources ->
+                        resources.from(
+                            (Callable<Object>)
+                                () -> isTested(project, sources) ? write : List.of())));
+  }
+
+  private static boolean isTested(Project project, SourceSet sources) {
+    return !SourceSet.isMain(sources)
+        && project.getTasks().withType(Test.class).stream()
+            .anyMatch(test -> StatedSettings.runs(test, sources));
+  }
+
+  private static String wayTo(Directory folder, Directory home) {
+    Path from = home.getAsFile().toPath();
+    Path to = folder.getAsFile().toPath();
+    return (to.startsWith(from) ? from.relativize(to) : to)
+        .toString()
+        .replace(File.separatorChar, '/');
+  }
+
+  private static void configure(
+      Test test, PlanassertExtension extension, Provider<Boolean> accepting) {
     Project project = test.getProject();
     Directory home = project.getLayout().getProjectDirectory();
-    Provider<String> sizes = setting(project, "sizes").orElse(extension.getSizes()).orElse("");
-    Provider<String> compareTo = setting(project, "compareTo").orElse("");
+    StatedSettings stated = new StatedSettings(test);
+    Provider<String> mode =
+        accepting.zip(
+            stated.get("baselines").filter(value -> !value.isEmpty()).orElse("check"),
+            (accept, value) -> accept ? UPDATE : value.toLowerCase(Locale.ROOT));
+    Provider<String> guard = stated.get("guard").orElse(extension.getGuard());
+    Provider<String> sizes = stated.get("sizes").orElse(extension.getSizes());
+    Provider<String> compareTo = stated.get("compareTo").orElse("");
+    Provider<Boolean> fast =
+        stated.get("fast").map(Boolean::parseBoolean).orElse(extension.getFast());
+    Provider<Directory> baselineDir =
+        home.dir(stated.get("baselineDir").filter(value -> !value.isEmpty()))
+            .orElse(extension.getBaselineDir());
+
     TestSettings settings = project.getObjects().newInstance(TestSettings.class);
     settings.getMode().set(mode);
-    settings
-        .getSettings()
-        .putAll(
-            setting(project, "guard")
-                .orElse(extension.getGuard())
-                .orElse("")
-                .zip(sizes, JvmFlags::guard));
-    settings.getSettings().put("planassert.compareTo", compareTo);
-    settings.getSettings().put("planassert.checkOnly", setting(project, "checkOnly").orElse(""));
-    settings.getSettings().put("planassert.acceptCommand", acceptCommand(project));
-    settings.getBaselineDir().set(extension.getBaselineDir());
+    MapProperty<String, String> values = settings.getSettings();
+    values.putAll(ifPresent("guard", guard));
+    values.putAll(ifPresent("sizes", sizes));
+    values.put(SettingsFile.PREFIX + "compareTo", compareTo);
+    values.put(SettingsFile.PREFIX + "fast", fast.map(String::valueOf));
+    values.put(SettingsFile.PREFIX + "checkOnly", stated.get("checkOnly").orElse(""));
+    values.put(
+        SettingsFile.PREFIX + "acceptCommand",
+        stated.get("acceptCommand").orElse(acceptCommand(project)));
+    settings.getBaselineDir().set(baselineDir);
     settings
         .getFiles()
         .from(
-            extension.getBaselineDir(),
+            baselineDir,
             compareTo.zip(
-                sizes,
+                sizes.orElse(""),
                 (base, file) ->
                     Stream.of(base, file.replaceFirst("^file:", ""))
                         .filter(path -> !path.isBlank())
                         .map(home::file)
                         .collect(Storable.list())));
     settings.getReportDir().set(reportDirOf(test));
-    settings
-        .getOtherTests()
-        .from(
-            project.provider(
-                () ->
-                    project.getExtensions().getByType(SourceSetContainer.class).stream()
-                        .filter(
-                            sources ->
-                                Collections.disjoint(
-                                        sources.getOutput().getClassesDirs().getFiles(),
-                                        test.getTestClassesDirs().getFiles())
-                                    && !SourceSet.isMain(sources))
-                        .flatMap(
-                            sources ->
-                                Stream.concat(
-                                    sources.getAllSource().getSrcDirs().stream(),
-                                    sources.getOutput().getClassesDirs().getFiles().stream()))
-                        .collect(Storable.list())));
+    settings.getOtherTests().from(project.provider(() -> otherTests(test)));
     test.getJvmArgumentProviders().add(settings);
 
     // A run that writes its own inputs says nothing about a later one.
-    test.getOutputs().upToDateWhen(task -> !mode.get().equals(UPDATE));
-    test.getOutputs().doNotCacheIf("it writes baselines", task -> mode.get().equals(UPDATE));
+    Provider<String> modeInForce = settings.getMode();
+    test.getOutputs().upToDateWhen(task -> !modeInForce.get().equals(UPDATE));
+    test.getOutputs().doNotCacheIf("it writes baselines", task -> modeInForce.get().equals(UPDATE));
     test.getTestLogging().setExceptionFormat(TestExceptionFormat.FULL);
 
     Preparation preparation = project.getObjects().newInstance(Preparation.class);
-    preparation.getFast().set(isFast(project, extension));
+    preparation.getGuard().set(guard.orElse(""));
+    preparation.getFast().set(fast);
     preparation.getReportDir().set(reportDirOf(test));
-    preparation
-        .getArchiveDir()
-        .set(project.getLayout().getBuildDirectory().dir("planassert-jvm/" + test.getName()));
-    preparation
-        .getWorkerJar()
-        .set(
-            new File(
-                project.getGradle().getGradleUserHomeDir(),
-                "caches/"
-                    + project.getGradle().getGradleVersion()
-                    + "/workerMain/gradle-worker.jar"));
-    preparation.getRootDir().set(project.getRootDir());
     test.doFirst(preparation);
+  }
+
+  /** An empty value would override the one in {@code junit-platform.properties}. */
+  private static Provider<Map<String, String>> ifPresent(String name, Provider<String> setting) {
+    return setting
+        .<Map<String, String>>map(value -> new TreeMap<>(Map.of(SettingsFile.PREFIX + name, value)))
+        .orElse(new TreeMap<>());
+  }
+
+  private static List<File> otherTests(Test test) {
+    return StatedSettings.sourceSetsOf(test.getProject())
+        .filter(sources -> !StatedSettings.runs(test, sources) && !SourceSet.isMain(sources))
+        .flatMap(
+            sources ->
+                Stream.concat(
+                    sources.getAllSource().getSrcDirs().stream(),
+                    sources.getOutput().getClassesDirs().getFiles().stream()))
+        .collect(Storable.list());
   }
 
   /**
@@ -174,23 +216,8 @@ public final class PlanassertPlugin implements Plugin<Project> {
         .dir("planassert-parts/" + test.getName());
   }
 
-  private static Provider<Boolean> isFast(Project project, PlanassertExtension extension) {
-    return setting(project, "fast").map(Boolean::parseBoolean).orElse(extension.getFast());
-  }
-
   private static String acceptCommand(Project project) {
     return (new File(project.getRootDir(), "gradlew").isFile() ? "./gradlew" : "gradle")
         + " acceptPlans";
-  }
-
-  /** From -P, -D or the environment. */
-  private static Provider<String> setting(Project project, String name) {
-    ProviderFactory providers = project.getProviders();
-    String key = "planassert." + name;
-    return providers
-        .gradleProperty(key)
-        .orElse(providers.systemProperty(key))
-        .orElse(providers.environmentVariable(key.replace('.', '_').toUpperCase(Locale.ROOT)))
-        .filter(value -> !value.isBlank());
   }
 }

@@ -1,10 +1,8 @@
 package io.github.planassert.gradle;
 
-import io.github.planassert.plugins.JvmFlags;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.provider.MapProperty;
@@ -61,10 +59,8 @@ public abstract class TestSettings implements CommandLineArgumentProvider {
             "gradle",
             "planassert.otherTests",
             getOtherTests().getAsPath()));
-    return Stream.concat(
-            JvmFlags.opens().stream(),
-            settings.entrySet().stream()
-                .map(setting -> "-D" + setting.getKey() + "=" + setting.getValue()))
+    return settings.entrySet().stream()
+        .map(setting -> "-D" + setting.getKey() + "=" + setting.getValue())
         .toList();
   }
 }

@@ -1,14 +1,10 @@
 package io.github.planassert.maven;
 
-import static java.util.stream.Collectors.joining;
-
-import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.maven.execution.MavenExecutionRequest;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -28,19 +24,13 @@ public final class AcceptMojo extends AbstractMojo {
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
     try {
-      Process build =
-          new ProcessBuilder(command())
-              .directory(new File(session.getExecutionRootDirectory()))
-              .redirectErrorStream(true)
-              .start();
-      try (BufferedReader output = build.inputReader()) {
-        output.lines().forEach(System.out::println);
-        if (build.waitFor() != 0) {
-          throw new MojoFailureException(
-              "The build failed, so not every plan was accepted. Its output is above.");
-        }
-      } finally {
-        build.destroy();
+      ProcessBuilder build =
+          new ProcessBuilder(command()).directory(new File(session.getExecutionRootDirectory()));
+      // An IDE starts Maven on a JDK that the environment does not name.
+      build.environment().put("JAVA_HOME", System.getProperty("java.home"));
+      if (ChildBuild.run(build) != 0) {
+        throw new MojoFailureException(
+            "The build failed, so not every plan was accepted. Its output is above.");
       }
     } catch (IOException e) {
       throw new MojoExecutionException(
@@ -55,36 +45,10 @@ public final class AcceptMojo extends AbstractMojo {
   }
 
   private List<String> command() {
-    MavenExecutionRequest request = session.getRequest();
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(
-                        session.getSystemProperties().getProperty("maven.home"),
-                        "bin",
-                        File.separatorChar == '/' ? "mvn" : "mvn.cmd")
-                    .toString(),
-                "-B",
-                "-f",
-                request.getPom().toString(),
-                "-Dmaven.repo.local=" + session.getLocalRepository().getBasedir()));
-    if (request.isOffline()) {
-      command.add("-o");
-    }
-    if (request.getUserSettingsFile() != null && request.getUserSettingsFile().isFile()) {
-      command.addAll(List.of("-s", request.getUserSettingsFile().toString()));
-    }
-    request.getActiveProfiles().forEach(profile -> command.add("-P" + profile));
-    request.getInactiveProfiles().forEach(profile -> command.add("-P!" + profile));
-    if (session.getProjects().size() < session.getAllProjects().size()) {
-      command.addAll(
-          List.of(
-              "-pl",
-              session.getProjects().stream()
-                  .map(module -> module.getGroupId() + ":" + module.getArtifactId())
-                  .collect(joining(","))));
-    }
-    session.getUserProperties().forEach((key, value) -> command.add("-D" + key + "=" + value));
+    String home = session.getSystemProperties().getProperty("maven.home");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(home, "bin", File.separatorChar == '/' ? "mvn" : "mvn.cmd").toString());
+    command.addAll(MavenOptions.of(session));
     boolean hasIntegrationTests =
         session.getProjects().stream()
             .anyMatch(

@@ -1,68 +1,59 @@
 package io.github.planassert.maven;
 
-import static java.util.stream.Collectors.joining;
-
-import io.github.planassert.plugins.ClassArchive;
-import io.github.planassert.plugins.ClassPathOrder;
 import io.github.planassert.plugins.JvmFlags;
-import io.github.planassert.plugins.RestOfClassPath;
+import io.github.planassert.plugins.SettingsFile;
+import io.github.planassert.plugins.TestClassPath;
 import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.model.Plugin;
-import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sets up the JVMs that Surefire and Failsafe fork: fast, with Spark's packages open, and with the
- * guard if it is asked for.
+ * Leaves planassert's settings beside the test classes, and adds flags for Spark to the property
+ * {@code argLine}. Each parameter can also be given as the property {@code planassert.<name>}.
  */
 @Mojo(
     name = "prepare",
-    defaultPhase = LifecyclePhase.PROCESS_TEST_CLASSES,
+    defaultPhase = LifecyclePhase.TEST_COMPILE,
     requiresDependencyResolution = ResolutionScope.TEST,
     threadSafe = true)
 @SuppressWarnings("NullAway.Init")
 public final class PrepareMojo extends AbstractMojo {
-  private static final List<String> RUNNERS = List.of("surefire", "failsafe");
-
-  /** With any of these, the runner's class path is not the project's. */
-  private static final Pattern OWN_CLASS_PATH =
-      Pattern.compile(
-          "<(classpathDependency\\w+|\\w*[cC]lassesDirectory|useSystemClassLoader|useManifestOnlyJar|jvm|jdkToolchain)>");
-
-  /** Linux refuses a longer environment variable, and Windows one of a quarter of this. */
-  private static final int LONGEST_CLASS_PATH = File.separatorChar == '/' ? 120_000 : 28_000;
+  static final String RUN_ID = SettingsFile.PREFIX + "runId";
 
   /** The packages of the code under test, whose every query is guarded; separated by commas. */
-  @Parameter(property = "planassert.guard")
-  private String guard = "";
+  @Parameter private @Nullable String guard;
 
   /** A sizes file or snapshot for the guard: a test resource, or a path relative to the module. */
-  @Parameter(property = "planassert.sizes")
-  private String sizes = "";
+  @Parameter private @Nullable String sizes;
 
-  /** Whether the JVM is tuned for short runs, and keeps its classes in an archive. */
-  @Parameter(property = "planassert.fast", defaultValue = "true")
-  private boolean fast;
+  /** Whether the JVM and the suite's own sessions are tuned for short runs. It is by default. */
+  @Parameter private @Nullable Boolean fast;
+
+  /** Whether to leave this module alone. */
+  @Parameter(property = "planassert.skip")
+  private boolean skip;
 
   @Parameter(defaultValue = "${project}", readonly = true)
   private MavenProject project;
@@ -73,121 +64,105 @@ public final class PrepareMojo extends AbstractMojo {
   @Parameter(defaultValue = "${plugin}", readonly = true)
   private PluginDescriptor plugin;
 
+  /** Also under {@code -DskipTests}, since a later {@code surefire:test} runs no goal of ours. */
   @Override
-  public void execute() throws MojoExecutionException {
-    if (!Files.isDirectory(Path.of(project.getBuild().getTestOutputDirectory()))
-        || Boolean.parseBoolean(property("skipTests"))) {
+  public void execute() throws MojoExecutionException, MojoFailureException {
+    ChildBuild.endWithParent();
+    Path file = Path.of(project.getBuild().getTestOutputDirectory(), SettingsFile.GENERATED);
+    try {
+      if (skip) {
+        Files.deleteIfExists(file);
+      } else if (hasTests()) {
+        prepare(file);
+      }
+    } catch (IOException | DependencyResolutionRequiredException e) {
+      throw new MojoExecutionException("Cannot prepare the tests for planassert: " + e, e);
+    }
+  }
+
+  private void prepare(Path file)
+      throws IOException, DependencyResolutionRequiredException, MojoFailureException {
+    TestClassPath classPath =
+        new TestClassPath(project.getTestClasspathElements().stream().map(File::new).toList());
+    Properties own = SettingsFile.parse(classPath.text(SettingsFile.OWN).orElse(""));
+    Map<String, String> settings = new HashMap<>();
+    settings.put("guard", ofBuild("guard", guard, ""));
+    settings.put("sizes", ofBuild("sizes", sizes, ""));
+    settings.put("fast", ofBuild("fast", fast, "true"));
+    settings.put("acceptCommand", acceptCommand());
+    settings.put("module", wayToModule(file));
+
+    Optional<JvmFlags> library = JvmFlags.on(classPath);
+    if (library.isEmpty()) {
+      if (!inForce("guard", own, settings).isBlank()) {
+        throw new MojoFailureException(
+            SettingsFile.missingLibrary(project.getArtifactId())
+                + " To leave the module out, give the plugin <skip>true</skip> there.");
+      }
       return;
     }
-    Map<String, String> settings = JvmFlags.guard(guard, sizes);
-    settings.put("planassert.acceptCommand", acceptCommand());
-    settings.put(
-        "planassert.runId", String.valueOf(session.getRequest().getStartTime().toInstant()));
-    String usersFlags = usersConfiguration();
-    List<String> flags = new ArrayList<>(JvmFlags.opens());
-    settings.forEach((key, value) -> flags.add("-D" + key + "=" + value));
-    Path folder = Path.of(project.getBuild().getDirectory(), "planassert-jvm");
-    try {
-      if (fast) {
-        flags.addAll(JvmFlags.fast(usersFlags));
-        flags.addAll(archiveFlags(folder, usersFlags));
-      }
-      Path file =
-          Files.writeString(
-              Files.createDirectories(folder).resolve("flags"), JvmFlags.asArgumentFile(flags));
-      // Not argLine, which the POM or JaCoCo may set in ways that would drop either their flags or
-      // ours.
-      RUNNERS.forEach(
-          runner ->
-              project
-                  .getProperties()
-                  .merge(
-                      "maven." + runner + ".debug",
-                      "\"@" + file + "\"",
-                      (own, ours) ->
-                          own.equals("true") || own.equals(ours) ? own : own + " " + ours));
-    } catch (IOException | URISyntaxException | DependencyResolutionRequiredException e) {
-      throw new MojoExecutionException("Cannot prepare the test JVM in " + folder + ": " + e, e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new MojoExecutionException("Interrupted.", e);
-    }
-    requireGuardReachesTests(usersFlags);
+    SettingsFile.write(file, settings);
+    // Surefire and Failsafe hand these to every JVM, whatever its flags.
+    session.getUserProperties().putIfAbsent(RUN_ID, runIdOf(session));
+    addFlags(library.get(), Boolean.parseBoolean(inForce("fast", own, settings).strip()));
   }
 
-  private List<String> archiveFlags(Path folder, String usersFlags)
-      throws IOException,
-          InterruptedException,
-          URISyntaxException,
-          DependencyResolutionRequiredException {
-    List<Path> classPath = project.getTestClasspathElements().stream().map(Path::of).toList();
-    boolean usable =
-        JvmFlags.allowArchive(usersFlags)
-            && !OWN_CLASS_PATH.matcher(usersFlags).find()
-            && property("maven.test.dependency.excludes").isEmpty()
-            && ClassPathOrder.text(classPath).length() < LONGEST_CLASS_PATH
-            && classPath.stream()
-                .limit(2)
-                .noneMatch(classes -> Files.exists(classes.resolve("module-info.class")));
-    List<Path> ahead =
-        usable
-            ? ClassPathOrder.of(
-                    classPath,
-                    jar ->
-                        session.getAllProjects().stream()
-                            .anyMatch(module -> jar.startsWith(module.getBuild().getDirectory())))
-                .ahead()
-            : List.of();
-    if (ahead.isEmpty()) {
-      return List.of();
+  private void addFlags(JvmFlags flags, boolean forSpeed) throws IOException {
+    ArgLine argLine = new ArgLine(project, session.getUserProperties());
+    List<String> added = new ArrayList<>(flags.opens(Runtime.version().feature()));
+    if (forSpeed) {
+      added.addAll(flags.forSpeed(argLine.usersFlags(), project.getBasedir().toPath()));
+      argLine.obstacles().forEach(getLog()::warn);
     }
-    RUNNERS.forEach(
-        runner -> project.getProperties().setProperty(runner + ".useManifestOnlyJar", "false"));
-    return Stream.concat(
-            new ClassArchive(
-                    folder,
-                    Path.of(
-                        System.getProperty("java.home"),
-                        "bin",
-                        File.separatorChar == '/' ? "java" : "java.exe"),
-                    ahead)
-                .prepare(List.of(usersFlags.split("[\\s<>]+", -1))).stream(),
-            RestOfClassPath.flags(ahead, folder).stream())
-        .toList();
+    argLine.prepend(added);
   }
 
-  /**
-   * The flags reach only a forked JVM, and only if the user has not taken the setting that carries
-   * them.
-   */
-  private void requireGuardReachesTests(String usersFlags) throws MojoExecutionException {
-    if (!guard.isBlank()
-        && (usersFlags.matches("(?s).*<(debugForkedProcess>|forkCount>\\s*0\\s*<).*")
-            || property("forkCount").equals("0"))) {
-      throw new MojoExecutionException(
-          "The guard would be off, since forkCount is 0 or debugForkedProcess is set. Remove that, or set planassert.guard and junit.jupiter.extensions.autodetection.enabled=true in src/test/resources/junit-platform.properties instead.");
-    }
+  static String runIdOf(MavenSession session) {
+    return session.getRequest().getStartTime().toInstant().toString();
   }
 
-  /** All that the POM, the command line and other plugins say about the forked JVMs. */
-  private String usersConfiguration() {
-    Stream<Object> configured =
-        RUNNERS.stream()
-            .map(
-                runner -> project.getPlugin("org.apache.maven.plugins:maven-" + runner + "-plugin"))
-            .filter(Objects::nonNull)
-            .flatMap(
-                (Plugin runner) ->
-                    Stream.concat(
-                        Stream.ofNullable(runner.getConfiguration()),
-                        runner.getExecutions().stream().map(PluginExecution::getConfiguration)));
-    String text =
-        Stream.concat(Stream.of(property("argLine")), configured)
-            .map(String::valueOf)
-            .collect(joining(" "));
-    return Pattern.compile("[@$]\\{([^}]+)}")
-        .matcher(text)
-        .replaceAll(late -> Matcher.quoteReplacement(property(late.group(1))));
+  /** Scala's and Kotlin's compilers may come later, and need not register their sources. */
+  private boolean hasTests() {
+    Path sources = Path.of(project.getBuild().getTestSourceDirectory());
+    return !Boolean.parseBoolean(
+            session.getUserProperties().getProperty("maven.test.skip", property("maven.test.skip")))
+        && Stream.concat(
+                Stream.of(
+                    Path.of(project.getBuild().getTestOutputDirectory()),
+                    sources.resolveSibling("scala"),
+                    sources.resolveSibling("kotlin"),
+                    sources.resolveSibling("groovy")),
+                project.getTestCompileSourceRoots().stream().map(Path::of))
+            .anyMatch(Files::isDirectory);
+  }
+
+  /** Without the command line, which is for this run only and reaches the tests by itself. */
+  private String ofBuild(String name, @Nullable Object configured, String byDefault) {
+    String stated = Objects.toString(configured, property(SettingsFile.PREFIX + name));
+    return stated.isBlank() ? byDefault : stated;
+  }
+
+  /** In the order in which the library looks. */
+  private String inForce(String name, Properties own, Map<String, String> generated) {
+    String key = SettingsFile.PREFIX + name;
+    return Optional.ofNullable(session.getUserProperties().getProperty(key))
+        .or(
+            () ->
+                Optional.ofNullable(System.getenv(key.replace('.', '_').toUpperCase(Locale.ROOT)))
+                    .filter(value -> !value.isBlank()))
+        .orElse(own.getProperty(key, generated.getOrDefault(name, "")));
+  }
+
+  private String property(String key) {
+    return project.getProperties().getProperty(key, "");
+  }
+
+  /** Relative, so that the file is the same in every checkout. */
+  private String wayToModule(Path file) {
+    Path module = project.getBasedir().toPath();
+    return Objects.equals(file.getRoot(), module.getRoot())
+        ? file.resolveSibling("").relativize(module).toString().replace(File.separatorChar, '/')
+        : "";
   }
 
   /** Maven knows a plugin by its prefix only if the project that the build starts from names it. */
@@ -201,11 +176,5 @@ public final class PrepareMojo extends AbstractMojo {
     return (new File(top.getBasedir(), "mvnw").isFile() ? "./mvnw " : "mvn ")
         + (named ? "planassert" : key + ":" + plugin.getVersion())
         + ":accept";
-  }
-
-  private String property(String name) {
-    return session
-        .getUserProperties()
-        .getProperty(name, project.getProperties().getProperty(name, ""));
   }
 }

@@ -24,14 +24,18 @@ public final class ClassListener implements TestExecutionListener {
 
   @Override
   public void testPlanExecutionStarted(TestPlan plan) {
+    if (!Startup.hasSpark()) {
+      return;
+    }
     List<TestIdentifier> outermost =
         plan.getRoots().stream().flatMap(engine -> plan.getChildren(engine).stream()).toList();
     outermost.forEach(test -> classes.add(test.getUniqueId()));
     long users = outermost.stream().filter(ClassListener::usesSparkLocal).limit(2).count();
     if (users > 0) {
-
       Startup.begin(users > 1);
     }
+    RunSettings settings = new RunSettings(RunSettings.parametersOf(plan));
+    Startup.forOwnSessions(settings.hasPlugin(), settings.isFast());
   }
 
   @Override

@@ -142,6 +142,6 @@ public final class GuardExtension
   }
 
   private static boolean isForWholeRun(ExtensionContext context) {
-    return !new RunSettings(context::getConfigurationParameter).guardedPackages().isEmpty();
+    return new RunSettings(context::getConfigurationParameter).guardsEveryTest();
   }
 }

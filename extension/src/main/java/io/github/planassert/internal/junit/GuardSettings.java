@@ -42,7 +42,7 @@ final class GuardSettings {
             .map(carrier -> carrier.getDeclaredAnnotation(PlanGuard.class))
             .filter(Objects::nonNull)
             .toList();
-    if (nearestFirst.isEmpty() ? run.guardedPackages().isEmpty() : !nearestFirst.get(0).enabled()) {
+    if (nearestFirst.isEmpty() ? !run.guardsEveryTest() : !nearestFirst.get(0).enabled()) {
       return Optional.empty();
     }
     Class<?> testClass = context.getRequiredTestClass();

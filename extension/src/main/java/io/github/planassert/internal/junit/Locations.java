@@ -32,6 +32,10 @@ public final class Locations {
               + location
               + "\" is not on the class path. Put it in src/test/resources, or write file:<path> for a path relative to the module. Builds copy no empty folder.");
     }
+    return pathOf(resource);
+  }
+
+  static Path pathOf(URL resource) {
     try {
       URI uri = resource.toURI();
       if (uri.getScheme().equals("jar")) {
@@ -39,8 +43,7 @@ public final class Locations {
       }
       return Path.of(uri);
     } catch (URISyntaxException | IOException e) {
-      throw new IllegalArgumentException(
-          "Cannot open \"" + location + "\" at " + resource + ".", e);
+      throw new IllegalArgumentException("Cannot open " + resource + ".", e);
     }
   }
 

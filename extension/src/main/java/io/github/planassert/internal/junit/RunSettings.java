@@ -1,5 +1,6 @@
 package io.github.planassert.internal.junit;
 
+import io.github.planassert.internal.spark.session.Startup;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -7,14 +8,61 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.platform.launcher.TestPlan;
 
-/** The settings of a run: JUnit configuration parameters, or else environment variables. */
+/**
+ * The settings of a run: JUnit configuration parameters, or else environment variables, or else
+ * those of {@code planassert.properties}.
+ */
 public final class RunSettings {
+  /** Those that the manual lists. */
+  static final List<String> KEYS =
+      Stream.of(
+              "guard",
+              "sizes",
+              "fast",
+              "master",
+              "baselines",
+              "baselineDir",
+              "reportDir",
+              "compareTo",
+              "checkOnly",
+              "acceptCommand",
+              "runId")
+          .map(name -> "planassert." + name)
+          .toList();
+
   private final Function<String, Optional<String>> parameters;
+  private final SettingsFiles files = SettingsFiles.onClassPath();
 
   public RunSettings(Function<String, Optional<String>> parameters) {
     this.parameters = parameters;
+  }
+
+  /** Before JUnit 5.8 a listener has only the system properties of them. */
+  static Function<String, Optional<String>> parametersOf(TestPlan plan) {
+    try {
+      return plan.getConfigurationParameters()::get;
+    } catch (NoSuchMethodError old) {
+      return key -> Optional.ofNullable(System.getProperty(key));
+    }
+  }
+
+  /** Whether a plugin serves this module, and so has tried to give the JVM its flags. */
+  boolean hasPlugin() {
+    return !files.ofPlugin().isEmpty();
+  }
+
+  /** Whether the sessions that a suite makes itself get defaults for speed. */
+  boolean isFast() {
+    return get("planassert.fast").filter(Boolean::parseBoolean).isPresent();
+  }
+
+  /** A parent POM sets the guard for modules without Spark too, which have nothing to guard. */
+  boolean guardsEveryTest() {
+    return !guardedPackages().isEmpty() && Startup.hasSpark();
   }
 
   public String master() {
@@ -117,10 +165,14 @@ public final class RunSettings {
   private Optional<String> get(String key) {
     return parameters
         .apply(key)
-        .or(
-            () ->
-                Optional.ofNullable(System.getenv(key.replace('.', '_').toUpperCase(Locale.ROOT))))
+        .or(() -> variable(key))
+        .or(() -> files.get(key))
         .map(String::strip)
         .filter(value -> !value.isEmpty());
+  }
+
+  private static Optional<String> variable(String key) {
+    return Optional.ofNullable(System.getenv(key.replace('.', '_').toUpperCase(Locale.ROOT)))
+        .filter(value -> !value.isBlank());
   }
 }

@@ -1,7 +1,6 @@
 package io.github.planassert.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.acme.Meters;
 import com.acme.Reading;
@@ -30,8 +29,6 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
-import org.junit.platform.launcher.core.LauncherFactory;
 
 /** The guard on suites that know nothing of it. */
 class SuitesTest {
@@ -147,14 +144,6 @@ class SuitesTest {
                 .run("check", Map.of(), TypedSuite.class)
                 .onlyFailure())
         .hasMessageContaining("would check nothing");
-    assertThatThrownBy(
-            () ->
-                LauncherFactory.create()
-                    .discover(
-                        LauncherDiscoveryRequestBuilder.request()
-                            .configurationParameter("planassert.guard", "com.acme")
-                            .build()))
-        .hasStackTraceContaining("junit.jupiter.extensions.autodetection.enabled=true");
   }
 
   @Tag("fixture")

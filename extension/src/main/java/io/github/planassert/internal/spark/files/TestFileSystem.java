@@ -1,9 +1,11 @@
 package io.github.planassert.internal.spark.files;
 
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -14,6 +16,16 @@ import org.apache.hadoop.fs.permission.FsPermission;
  * starts.
  */
 public final class TestFileSystem extends LocalFileSystem {
+  public static final String KEY = "fs.file.impl";
+  public static final String CONTEXT_KEY = "fs.AbstractFileSystem.file.impl";
+
+  /** Hadoop's settings that choose it; none on a system without POSIX permissions. */
+  public static Map<String, String> settings() {
+    return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
+        ? Map.of(KEY, TestFileSystem.class.getName(), CONTEXT_KEY, TestFileContext.class.getName())
+        : Map.of();
+  }
+
   /** Called by Hadoop. */
   public TestFileSystem() {
     super(new Raw());

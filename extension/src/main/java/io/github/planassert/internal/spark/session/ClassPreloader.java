@@ -8,7 +8,10 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.sql.SparkSession;
 
@@ -18,6 +21,10 @@ import org.apache.spark.sql.SparkSession;
  */
 final class ClassPreloader {
   private static final int MOST_THREADS = 3;
+
+  /** The list of each table format, and a class that shows it to be there. */
+  private static final Map<String, String> FORMATS =
+      new TreeMap<>(Map.of("delta", "delta.DeltaLog", "iceberg", "org.apache.iceberg.Table"));
 
   private ClassPreloader() {}
 
@@ -38,13 +45,23 @@ final class ClassPreloader {
     }
   }
 
-  /** In the order of first use. A blank line in the list ends the part that planning needs. */
+  /** In the order of first use. A blank line in Spark's list ends the part that planning needs. */
   static List<String> names(boolean forExecution) {
     // Asking for the version would initialize Scala's classes.
-    String list =
-        SparkObject.findClass("classic.SparkSession").isPresent()
-            ? "spark-4.classes"
-            : "spark-3.classes";
+    String spark =
+        SparkObject.findClass("classic.SparkSession").isPresent() ? "spark-4" : "spark-3";
+    List<String> names = new ArrayList<>(listed(spark, forExecution));
+    FORMATS.forEach(
+        (format, sign) -> {
+          if (forExecution && SparkObject.findClass(sign).isPresent()) {
+            names.addAll(listed(format, true));
+          }
+        });
+    return names;
+  }
+
+  private static List<String> listed(String name, boolean forExecution) {
+    String list = name + ".classes";
     try (BufferedReader lines =
         new BufferedReader(
             new InputStreamReader(

@@ -1,10 +1,15 @@
 package io.github.planassert.internal.spark.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.SparkVersion;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
@@ -13,7 +18,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import net.bytebuddy.agent.ByteBuddyAgent;
 import org.apache.spark.SparkContext;
-import org.apache.spark.launcher.JavaModuleOptions;
 
 /** Makes a plain JVM fit to run Spark. */
 final class JvmSetup {
@@ -56,19 +60,35 @@ final class JvmSetup {
     }
   }
 
-  private static void openPackages() {
+  /** A suite with its own Spark may need none of them, and else Spark names the one it lacks. */
+  static void openPackagesIfAllowed() {
+    try {
+      openPackages();
+    } catch (IllegalStateException attachForbidden) {
+      // The suite runs as it would without planassert.
+    }
+  }
+
+  /** Those of the flags that the plugins give. */
+  static List<String> packages() {
+    try (InputStream flags = requireNonNull(JvmSetup.class.getResourceAsStream("jvm.flags"))) {
+      return Pattern.compile("--add-opens=java\\.base/([\\w.]+)")
+          .matcher(new String(flags.readAllBytes(), UTF_8))
+          .results()
+          .map(flag -> flag.group(1))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static synchronized void openPackages() {
     Module base = Object.class.getModule();
     Module spark = SparkContext.class.getModule();
     if (ESSENTIAL.stream().allMatch(name -> base.isOpen(name, spark))) {
       return;
     }
-    List<String> packages =
-        Pattern.compile("--add-opens=java\\.base/([\\w.]+)")
-            .matcher(JavaModuleOptions.defaultModuleOptions())
-            .results()
-            .map(flag -> flag.group(1))
-            .filter(base.getPackages()::contains)
-            .toList();
+    List<String> packages = packages().stream().filter(base.getPackages()::contains).toList();
     Map<String, Set<Module>> opens =
         packages.stream().collect(toMap(name -> name, name -> Set.of(spark)));
     try {

@@ -1,6 +1,5 @@
 package io.github.planassert.internal.spark.session;
 
-import io.github.planassert.internal.spark.files.TestFileContext;
 import io.github.planassert.internal.spark.files.TestFileSystem;
 import io.github.planassert.internal.spark.formats.HiveSettings;
 import java.nio.file.Path;
@@ -9,11 +8,11 @@ import java.util.Map;
 import org.apache.spark.SparkConf;
 
 /** The settings of a context for tests. A test's own settings override each. */
-public final class LeanSettings {
+final class LeanSettings {
   /**
    * None of these reaches the planner, or changes the shuffle sizes that adaptive execution sees.
    */
-  public static final Map<String, String> LEAN =
+  private static final Map<String, String> LEAN =
       Map.ofEntries(
           Map.entry("spark.ui.enabled", "false"),
           Map.entry("spark.ui.showConsoleProgress", "false"),
@@ -24,9 +23,7 @@ public final class LeanSettings {
           Map.entry("spark.shuffle.mapOutput.dispatcher.numThreads", "2"),
           Map.entry("spark.broadcast.compress", "false"),
           Map.entry("spark.broadcast.blockSize", "64k"),
-          Map.entry("spark.buffer.pageSize", "1m"),
-          // Delta reads a table's log in 50 tasks, however short it is.
-          Map.entry("spark.databricks.delta.snapshotPartitions", "1"));
+          Map.entry("spark.buffer.pageSize", "1m"));
 
   /** Nothing reads this history without a UI, and a long run would fill the heap with it. */
   private static final List<String> HISTORIES =
@@ -56,6 +53,7 @@ public final class LeanSettings {
     // Spark would end the JVM over a stack overflow in one task.
     conf.setIfMissing("spark.executor.killOnFatalError.depth", "0");
     LEAN.forEach(conf::setIfMissing);
+    SessionDefaults.SETTINGS.forEach(conf::setIfMissing);
     HISTORIES.forEach(history -> conf.setIfMissing(history, "100"));
     POOLS.forEach(pool -> conf.setIfMissing("spark.sql." + pool + ".maxThreadThreshold", "32"));
     boolean local = conf.get("spark.master").matches("local(\\[.*)?");
@@ -67,11 +65,8 @@ public final class LeanSettings {
     if (local) {
       conf.set(
           "spark.plugins", SharedCodegen.class.getName() + "," + conf.get("spark.plugins", ""));
-      if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        conf.setIfMissing("spark.hadoop.fs.file.impl", TestFileSystem.class.getName());
-        conf.setIfMissing(
-            "spark.hadoop.fs.AbstractFileSystem.file.impl", TestFileContext.class.getName());
-      }
+      TestFileSystem.settings()
+          .forEach((key, name) -> conf.setIfMissing("spark.hadoop." + key, name));
     }
     return conf;
   }

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** Makes the JVM fit for its first SparkContext, on other threads while JUnit gets going. */
 public final class Startup {
   private static @Nullable CompletableFuture<Void> prepared;
+  private static final boolean HAS_SPARK =
+      Startup.class.getClassLoader().getResource("org/apache/spark/sql/SparkSession.class") != null;
+  private static final AtomicBoolean PRELOADING = new AtomicBoolean();
   private static final AtomicBoolean REFLECTION_WANTED = new AtomicBoolean();
+
+  private static volatile boolean speedsUpOwnSessions;
 
   private Startup() {}
 
@@ -26,8 +31,30 @@ public final class Startup {
           CompletableFuture.allOf(
               CompletableFuture.runAsync(JvmSetup::prepare, Startup::inBackground),
               CompletableFuture.runAsync(QuietLogs::unlessConfigured, Startup::inBackground));
-      inBackground(() -> ClassPreloader.load(manyClasses));
+      preload(manyClasses);
       REFLECTION_WANTED.set(manyClasses);
+    }
+  }
+
+  public static boolean hasSpark() {
+    return HAS_SPARK;
+  }
+
+  /** For the sessions that a suite makes itself, of which nothing is known in advance. */
+  public static void forOwnSessions(boolean openPackages, boolean fast) {
+    if (openPackages) {
+      JvmSetup.openPackagesIfAllowed();
+    }
+    speedsUpOwnSessions = fast;
+  }
+
+  static boolean speedsUpOwnSessions() {
+    return speedsUpOwnSessions;
+  }
+
+  static void preload(boolean forExecution) {
+    if (!PRELOADING.getAndSet(true)) {
+      inBackground(() -> ClassPreloader.load(forExecution));
     }
   }
 

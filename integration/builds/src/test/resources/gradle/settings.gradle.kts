@@ -1,0 +1,6 @@
+pluginManagement {
+    repositories {
+        mavenCentral()
+        mavenLocal { content { includeGroup("io.github.planassert") } }
+    }
+}
