@@ -2,17 +2,13 @@ package io.github.planassert.maven;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.maven.model.Plugin;
-import org.apache.maven.model.PluginExecution;
 import org.apache.maven.project.MavenProject;
-import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /**
  * The flags of the JVMs that Surefire and Failsafe fork. As with JaCoCo, ours are in the property
@@ -26,23 +22,12 @@ final class ArgLine {
   private final Properties ofCommandLine;
 
   /** The configured text, by the runner's name and execution. */
-  private final Map<String, String> configured = new LinkedHashMap<>();
+  private final Map<String, String> configured;
 
   ArgLine(MavenProject project, Properties ofCommandLine) {
     this.ofProject = project.getProperties();
     this.ofCommandLine = ofCommandLine;
-    for (String runner : List.of("maven-surefire-plugin", "maven-failsafe-plugin")) {
-      Plugin plugin = project.getPlugin("org.apache.maven.plugins:" + runner);
-      for (PluginExecution execution :
-          plugin == null ? List.<PluginExecution>of() : plugin.getExecutions()) {
-        if (execution.getConfiguration() instanceof Xpp3Dom configuration
-            && configuration.getChild(NAME) != null
-            && configuration.getChild(NAME).getValue() != null) {
-          configured.put(
-              runner + " (" + execution.getId() + ")", configuration.getChild(NAME).getValue());
-        }
-      }
-    }
+    this.configured = Runners.configured(project, NAME);
   }
 
   /** All that the POM, the command line and other plugins have said so far. */
@@ -72,7 +57,6 @@ final class ArgLine {
               + "Put those flags in the POM's property argLine instead.");
     }
     return configured.entrySet().stream()
-        .filter(runner -> !runner.getValue().isBlank())
         .filter(runner -> !runner.getValue().matches("(?s).*[@$]\\{argLine}.*"))
         .map(
             runner ->

@@ -68,19 +68,20 @@ public final class PrepareMojo extends AbstractMojo {
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
     ChildBuild.endWithParent();
-    Path file = Path.of(project.getBuild().getTestOutputDirectory(), SettingsFile.GENERATED);
     try {
       if (skip) {
-        Files.deleteIfExists(file);
-      } else if (hasTests()) {
-        prepare(file);
+        for (Path file : settingsFiles()) {
+          Files.deleteIfExists(file);
+        }
+      } else if (hasTests() || !project.getPackaging().equals("pom")) {
+        prepare();
       }
     } catch (IOException | DependencyResolutionRequiredException e) {
       throw new MojoExecutionException("Cannot prepare the tests for planassert: " + e, e);
     }
   }
 
-  private void prepare(Path file)
+  private void prepare()
       throws IOException, DependencyResolutionRequiredException, MojoFailureException {
     TestClassPath classPath =
         new TestClassPath(project.getTestClasspathElements().stream().map(File::new).toList());
@@ -90,21 +91,34 @@ public final class PrepareMojo extends AbstractMojo {
     settings.put("sizes", ofBuild("sizes", sizes, ""));
     settings.put("fast", ofBuild("fast", fast, "true"));
     settings.put("acceptCommand", acceptCommand());
-    settings.put("module", wayToModule(file));
 
     Optional<JvmFlags> library = JvmFlags.on(classPath);
     if (library.isEmpty()) {
-      if (!inForce("guard", own, settings).isBlank()) {
+      if (hasTests() && !inForce("guard", own, settings).isBlank()) {
         throw new MojoFailureException(
             SettingsFile.missingLibrary(project.getArtifactId())
                 + " To leave the module out, give the plugin <skip>true</skip> there.");
       }
       return;
     }
-    SettingsFile.write(file, settings);
+    for (Path file : settingsFiles()) {
+      settings.put("module", wayToModule(file));
+      SettingsFile.write(file, settings);
+    }
     // Surefire and Failsafe hand these to every JVM, whatever its flags.
     session.getUserProperties().putIfAbsent(RUN_ID, runIdOf(session));
     addFlags(library.get(), Boolean.parseBoolean(inForce("fast", own, settings).strip()));
+  }
+
+  /** A runner may be given another folder of test classes, and then sees only that. */
+  private List<Path> settingsFiles() {
+    return Stream.concat(
+            Stream.of(project.getBuild().getTestOutputDirectory()),
+            Runners.configured(project, "testClassesDirectory").values().stream())
+        .map(folder -> project.getBasedir().toPath().resolve(folder).normalize())
+        .filter(folder -> !folder.equals(Path.of(project.getBuild().getOutputDirectory())))
+        .map(folder -> folder.resolve(SettingsFile.GENERATED))
+        .toList();
   }
 
   private void addFlags(JvmFlags flags, boolean forSpeed) throws IOException {
@@ -124,21 +138,24 @@ public final class PrepareMojo extends AbstractMojo {
   /** Scala's and Kotlin's compilers may come later, and need not register their sources. */
   private boolean hasTests() {
     Path sources = Path.of(project.getBuild().getTestSourceDirectory());
-    return !Boolean.parseBoolean(
-            session.getUserProperties().getProperty("maven.test.skip", property("maven.test.skip")))
-        && Stream.concat(
-                Stream.of(
-                    Path.of(project.getBuild().getTestOutputDirectory()),
-                    sources.resolveSibling("scala"),
-                    sources.resolveSibling("kotlin"),
-                    sources.resolveSibling("groovy")),
-                project.getTestCompileSourceRoots().stream().map(Path::of))
-            .anyMatch(Files::isDirectory);
+    return Stream.concat(
+            Stream.of(
+                sources.resolveSibling("scala"),
+                sources.resolveSibling("kotlin"),
+                sources.resolveSibling("groovy")),
+            project.getTestCompileSourceRoots().stream().map(Path::of))
+        .anyMatch(Files::isDirectory);
   }
 
   /** Without the command line, which is for this run only and reaches the tests by itself. */
   private String ofBuild(String name, @Nullable Object configured, String byDefault) {
-    String stated = Objects.toString(configured, property(SettingsFile.PREFIX + name));
+    String key = SettingsFile.PREFIX + name;
+    String ofMavensJvm =
+        session.getUserProperties().containsKey(key)
+            ? ""
+            : session.getSystemProperties().getProperty(key, "");
+    String stated =
+        Objects.toString(configured, project.getProperties().getProperty(key, ofMavensJvm));
     return stated.isBlank() ? byDefault : stated;
   }
 
@@ -151,10 +168,6 @@ public final class PrepareMojo extends AbstractMojo {
                 Optional.ofNullable(System.getenv(key.replace('.', '_').toUpperCase(Locale.ROOT)))
                     .filter(value -> !value.isBlank()))
         .orElse(own.getProperty(key, generated.getOrDefault(name, "")));
-  }
-
-  private String property(String key) {
-    return project.getProperties().getProperty(key, "");
   }
 
   /** Relative, so that the file is the same in every checkout. */

@@ -27,6 +27,18 @@ class MavenIT extends AnyBuild<MavenBuild> {
   }
 
   @Test
+  void theGuardIsOnForTestClassesInAnotherFolder() throws Exception {
+    build.add("ProbeTest");
+    build.guard("com.none");
+    build.edit(
+        "<version>3.16.0</version>",
+        "<version>3.16.0</version><configuration><outputDirectory>target/other</outputDirectory></configuration>");
+    build.insert("surefire", "<testClassesDirectory>target/other</testClassesDirectory>");
+
+    build.run("test").failsWith(GUARDS + "com.none");
+  }
+
+  @Test
   void theGuardIsOnAndSparkStartsWithoutAFork() throws Exception {
     build.add("Enrich", "EnrichTest");
     build.guard("com.example");

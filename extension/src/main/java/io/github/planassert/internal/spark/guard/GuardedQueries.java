@@ -28,6 +28,8 @@ import org.apache.spark.SparkThrowable;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,9 @@ public final class GuardedQueries {
       List<String> rddShuffles,
       Set<String> assumedTables,
       List<String> unplanned) {}
+
+  private static final Set<String> CACHING = Set.of("cache", "persist", "cacheTable", "sql");
+  private static final Set<String> TO_RDD = Set.of("rdd", "javaRDD", "toJavaRDD");
 
   private final CodeUnderTest code;
   private final Recorder recorder;
@@ -89,7 +94,8 @@ public final class GuardedQueries {
           if (event instanceof SparkListenerJobStart start) {
             recorder.onJobStart(start);
           } else if (!SizeRules.isAside()
-              && event.getClass().getSimpleName().matches("SparkListenerSQLExecution(Start|End)")) {
+              && (event instanceof SparkListenerSQLExecutionStart
+                  || event instanceof SparkListenerSQLExecutionEnd)) {
             recorder.onOtherEvent(event);
             recorder.takeActions(actions).forEach(this::ended);
           }
@@ -104,10 +110,9 @@ public final class GuardedQueries {
     safely(
         () -> {
           UserFrames call = UserFrames.here();
-          if (call.called().matches("cache|persist|cacheTable|sql") && code.isIn(call)) {
+          if (CACHING.contains(call.called()) && code.isIn(call)) {
             jobsCaches.add(plan.value());
-          } else if (call.called().matches("rdd|javaRDD|toJavaRDD")
-              && plan.is("DeserializeToObject")) {
+          } else if (TO_RDD.contains(call.called()) && plan.is("DeserializeToObject")) {
             guardParts(session, code.isIn(call) ? Trees.children(plan) : code.partsOf(plan));
           }
         });
