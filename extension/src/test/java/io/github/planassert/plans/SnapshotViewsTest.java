@@ -74,6 +74,11 @@ class SnapshotViewsTest {
                 + " SELECT /*+ BROADCAST(old) */ grade, '-- kept' note FROM salaries JOIN old USING (id)"
                 + " WHERE id IN (SELECT id FROM parquet.`@/now/salaries/`)",
             "CREATE VIEW computed AS SELECT * FROM IDENTIFIER('json.`@/then/salaries`')",
+            "CREATE VIEW hinted AS SELECT /*+ BROADCAST(`@/now/salaries`) */"
+                + " CAST(struct(id) AS STRUCT<a: BIGINT COMMENT 'see payroll'>) comment"
+                + " FROM parquet.`@/now/salaries` JOIN range(9000) USING (id)",
+            "CREATE VIEW stale AS SELECT /*+ BROADCAST(parquet.`@/moved`) */ 1 one",
+            "CREATE VIEW files AS SELECT length FROM binaryFile.`@/then`",
             "CREATE VIEW everyone AS SELECT * FROM staff",
             "CREATE VIEW pairs (a, b, c, d) AS SELECT * FROM staff s JOIN teams t ON s.id = t.id",
             "CREATE VIEW broken AS SELECT * FROM gone",
@@ -150,13 +155,15 @@ class SnapshotViewsTest {
     void viewsOnPathsAreEmpty(SparkSession spark) {
       assertThat(spark.table("hr.raises").columns()).containsExactly("grade", "note");
       assertThat(spark.table("hr.salaries").count()).isZero();
+      assertThat(spark.table("hr.files").count()).isZero();
+      assertThatPlan(spark.table("hr.hinted")).broadcasts("by_path.salaries");
     }
 
     @Test
     void aFilterOnPartitionsLeavesTheSizeOfAPath(SparkSession spark) {
       assertThatPlan(spark.sql(JOIN)).usesSortMergeJoin();
       assertThatPlan(spark.table("hr.salaries").filter("year = 0"))
-          .scan("by_path.salaries_2")
+          .scan("by_path.salaries")
           .prunesPartitionsOn("year");
     }
 

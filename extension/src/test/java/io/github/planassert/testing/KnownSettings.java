@@ -9,7 +9,7 @@ public final class KnownSettings {
   /** Those that take any text, and mean by it a rule, a format, a column or a class. */
   private static final String NAMES =
       "spark\\.(api\\.mode|serializer|kryo\\..*|(sql\\.)?redaction\\..*)"
-          + "|spark\\.sql\\.(extensions|catalogImplementation|defaultCatalog|catalog\\..*|globalTempDatabase|planChangeLog\\..*"
+          + "|spark\\.sql\\.(extensions|catalogImplementation|defaultCatalog|globalTempDatabase|planChangeLog\\..*"
           + "|columnNameOfCorruptRecord|cache\\.serializer|sources\\.(default|useV1SourceList)|.*\\.excludedRules"
           + "|adaptive\\.customCostEvaluatorClass|streaming\\.disabledV2.*|defaultColumn\\..*"
           + "|files\\.ignoredPathSegmentRegex|optimizer\\.nestedPredicatePushdown\\..*|timeTravel.*)";

@@ -6,12 +6,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /** Runs the tests of the whole build, and writes the baselines of those that run. */
 @Mojo(name = "accept", aggregator = true, threadSafe = true)
@@ -20,9 +23,13 @@ public final class AcceptMojo extends AbstractMojo {
   @Parameter(defaultValue = "${session}", readonly = true)
   private MavenSession session;
 
+  @Parameter(defaultValue = "${plugin}", readonly = true)
+  private PluginDescriptor plugin;
+
   /** In a Maven of its own: modules do not find each other's classes in a forked life cycle. */
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
+    requirePrepareWhereGuarded();
     try {
       ProcessBuilder build =
           new ProcessBuilder(command()).directory(new File(session.getExecutionRootDirectory()));
@@ -41,6 +48,23 @@ public final class AcceptMojo extends AbstractMojo {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new MojoExecutionException("Interrupted.", e);
+    }
+  }
+
+  /** Without it no goal of ours runs in a build, so this is the only chance to say so. */
+  private void requirePrepareWhereGuarded() throws MojoFailureException {
+    for (MavenProject module : session.getProjects()) {
+      Plugin ours = module.getPlugin(plugin.getPluginLookupKey());
+      if (ours != null
+          && !module.getPackaging().equals("pom")
+          && ours.getConfiguration() instanceof Xpp3Dom configuration
+          && configuration.getChild("guard") != null
+          && ours.getExecutions().stream().noneMatch(run -> run.getGoals().contains("prepare"))) {
+        throw new MojoFailureException(
+            "The guard is set for "
+                + module.getArtifactId()
+                + ", but is off, since the goal prepare never runs. Give the plugin <executions><execution><goals><goal>prepare</goal></goals></execution></executions>.");
+      }
     }
   }
 

@@ -18,6 +18,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -105,9 +106,24 @@ public final class PrepareMojo extends AbstractMojo {
       settings.put("module", wayToModule(file));
       SettingsFile.write(file, settings);
     }
+    warnOfOldRunners();
     // Surefire and Failsafe hand these to every JVM, whatever its flags.
     session.getUserProperties().putIfAbsent(RUN_ID, runIdOf(session));
     addFlags(library.get(), Boolean.parseBoolean(inForce("fast", own, settings).strip()));
+  }
+
+  /** Maven 3.8's default Surefire is one, and passes a build in which it finds no test. */
+  private void warnOfOldRunners() {
+    for (Plugin runner : Runners.of(project)) {
+      if (hasTests() && String.valueOf(runner.getVersion()).startsWith("2.")) {
+        getLog()
+            .warn(
+                runner.getArtifactId()
+                    + " "
+                    + runner.getVersion()
+                    + " may run none of your Jupiter tests, and so check no plan. Use 3.0 or later.");
+      }
+    }
   }
 
   /** A runner may be given another folder of test classes, and then sees only that. */

@@ -3,6 +3,8 @@ package io.github.planassert.maven;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
 import org.apache.maven.project.MavenProject;
@@ -12,19 +14,23 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 final class Runners {
   private Runners() {}
 
+  static List<Plugin> of(MavenProject project) {
+    return Stream.of("surefire", "failsafe")
+        .map(name -> project.getPlugin("org.apache.maven.plugins:maven-" + name + "-plugin"))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
   /** The text of a parameter wherever it has one, by the runner's name and execution. */
   static Map<String, String> configured(MavenProject project, String parameter) {
     Map<String, String> texts = new LinkedHashMap<>();
-    for (String runner : List.of("maven-surefire-plugin", "maven-failsafe-plugin")) {
-      Plugin plugin = project.getPlugin("org.apache.maven.plugins:" + runner);
-      if (plugin == null) {
-        continue;
-      }
+    for (Plugin plugin : of(project)) {
       for (PluginExecution execution : plugin.getExecutions()) {
         Xpp3Dom element =
             execution.getConfiguration() instanceof Xpp3Dom all ? all.getChild(parameter) : null;
         if (element != null && element.getValue() != null && !element.getValue().isBlank()) {
-          texts.put(runner + " (" + execution.getId() + ")", element.getValue().strip());
+          texts.put(
+              plugin.getArtifactId() + " (" + execution.getId() + ")", element.getValue().strip());
         }
       }
     }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -35,6 +36,7 @@ final class Declarations {
   private final Class<?> testClass;
   private final Map<String, String> settings = new HashMap<>();
   private final Set<Map.Entry<String, String>> withheld = new HashSet<>();
+  private final Set<String> leftOut = new TreeSet<>();
   private final List<List<SizeList>> sizes = new ArrayList<>();
   private final List<Snapshot> snapshots = new ArrayList<>();
   private final Map<String, SqlScript> scripts = new LinkedHashMap<>();
@@ -54,6 +56,7 @@ final class Declarations {
         throw new ExtensionConfigurationException(nameOf(carrier) + ": " + e.getMessage(), e);
       }
     }
+    declarations.tellWhatIsLeftOut();
     return new Scope.Setup(
         declarations.settings,
         declarations.withheld,
@@ -162,12 +165,15 @@ final class Declarations {
               }
             });
     withheld.addAll(application.withheld());
-    if (!application.leftOut().isEmpty()) {
+    leftOut.addAll(application.leftOut());
+  }
+
+  private void tellWhatIsLeftOut() {
+    leftOut.removeIf(key -> settings.containsKey(key) || System.getProperty(key) != null);
+    if (!leftOut.isEmpty()) {
       Notices.once(
-          "these settings of "
-              + code.getName()
-              + " may name an outside place, so tests do not get them: "
-              + String.join(", ", application.leftOut())
+          "these settings from configuredBy may name an outside place or service, so tests do not get them: "
+              + String.join(", ", leftOut)
               + ". To use one, state it in the conf of @SparkLocal.");
     }
   }

@@ -140,6 +140,22 @@ class MavenIT extends AnyBuild<MavenBuild> {
   }
 
   @Test
+  void acceptRefusesAGuardThatNoGoalTurnsOn() throws Exception {
+    build.guard("com.example");
+    build.remove("(?s)<executions>.*</executions>");
+
+    build.run("planassert:accept").failsWith("the goal prepare never runs");
+  }
+
+  @Test
+  void anOldSurefireIsNamed() throws Exception {
+    build.add("ProbeTest");
+    build.edit("3.5.6", "2.22.2");
+
+    assertThat(build.run("test-compile").passes()).contains("2.22.2 may run none");
+  }
+
+  @Test
   void acceptBuildsAsItWasAskedTo() throws Exception {
     MavenBuild chosen = module("chosen");
     chosen.add("ProbeTest");

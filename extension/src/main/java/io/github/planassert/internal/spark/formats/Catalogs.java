@@ -17,11 +17,6 @@ public final class Catalogs {
 
   private Catalogs() {}
 
-  /** Whether the setting is a catalog's class or option. Spark's own setting here is neither. */
-  public static boolean isOfOne(String key) {
-    return key.startsWith(Sessions.CATALOGS) && !key.equals(SESSION + ".defaultDatabase");
-  }
-
   /** Whether the setting only refuses a catalog, and so yields to any that provides it. */
   public static boolean isRefusal(String value) {
     return value.equals(EmptyCatalog.class.getName());

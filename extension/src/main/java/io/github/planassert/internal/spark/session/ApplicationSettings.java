@@ -3,6 +3,7 @@ package io.github.planassert.internal.spark.session;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.formats.Catalogs;
 import io.github.planassert.internal.spark.formats.HiveSettings;
+import io.github.planassert.internal.spark.formats.IcebergCatalogs;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -10,6 +11,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
 
 /**
@@ -22,48 +24,42 @@ import org.apache.spark.SparkConf;
 public record ApplicationSettings(
     Map<String, String> taken, SortedSet<String> leftOut, Set<Map.Entry<String, String>> withheld) {
 
-  /** No test would expect to get these. */
-  private static final Set<String> DEPLOYMENT =
-      Set.of(
-          "spark.master",
-          "spark.app.name",
-          "spark.submit.deployMode",
-          "spark.api.mode",
-          SparkSettings.WAREHOUSE);
+  /** What says where and on what the application runs. A local Spark would wait for those CPUs. */
+  private static final Pattern DEPLOYMENT =
+      Pattern.compile(
+          "spark\\.(master|app\\.name|submit\\.deployMode|api\\.mode|task\\.cpus|\\w+\\.resource\\..*)");
 
   public static ApplicationSettings of(Consumer<SparkConf> code) {
     SparkConf conf = new SparkConf(false);
     code.accept(conf);
     Map<String, String> given = Sessions.settings(conf);
-    given.keySet().removeAll(DEPLOYMENT);
-    given.keySet().removeIf(HiveSettings::namesMetastore);
+    given.keySet().removeIf(DEPLOYMENT.asMatchPredicate());
 
     Map<String, String> taken = new TreeMap<>(Catalogs.standInsFor(given));
     SortedSet<String> leftOut = new TreeSet<>();
-    Set<Map.Entry<String, String>> withheld = new HashSet<>();
     given.forEach(
         (key, value) -> {
-          if (isHarmless(key, value)) {
-            taken.put(key, value);
-            return;
-          }
           if (OwnFolders.KEYS.contains(key)) {
             taken.put(key, OwnFolders.WANTED);
-          } else if (!key.startsWith(Sessions.CATALOGS)) {
+          } else if (hasStandIn(key)) {
+            return;
+          } else if (!HiveSettings.choosesClient(key) && HarmlessSettings.include(key, value)) {
+            taken.put(key, value);
+          } else {
             leftOut.add(key);
           }
-          // A job that sets a key of its own making expects to read it back.
-          if (key.startsWith("spark.sql.")) {
-            withheld.add(Map.entry(key, value));
-          }
         });
+    // An Iceberg warehouse is taken only to be copied.
+    Set<Map.Entry<String, String>> withheld = new HashSet<>(Map.copyOf(given).entrySet());
+    withheld.removeIf(
+        setting ->
+            taken.entrySet().contains(setting) && !IcebergCatalogs.isPlace(setting.getKey()));
     return new ApplicationSettings(taken, leftOut, withheld);
   }
 
-  private static boolean isHarmless(String key, String value) {
-    return !Catalogs.isOfOne(key)
-        && !OwnFolders.KEYS.contains(key)
-        && !HiveSettings.choosesClient(key)
-        && HarmlessSettings.include(key, value);
+  private static boolean hasStandIn(String key) {
+    return key.startsWith(Sessions.CATALOGS)
+        || key.equals(SparkSettings.WAREHOUSE)
+        || HiveSettings.namesMetastore(key);
   }
 }

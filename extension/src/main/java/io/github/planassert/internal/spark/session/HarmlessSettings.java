@@ -13,8 +13,9 @@ final class HarmlessSettings {
       Pattern.compile(
           """
           (?x) spark\\.(serializer | kryo\\..* | redaction\\..*)
+          | spark\\.databricks\\.delta\\.properties\\.defaults\\.dataSkippingStatsColumns
           | spark\\.sql\\.(
-              extensions | catalogImplementation | defaultCatalog | catalog\\.spark_catalog\\.defaultDatabase
+              extensions | catalogImplementation | defaultCatalog
             | globalTempDatabase | columnNameOfCorruptRecord | cache\\.serializer
             | sources\\.(default | useV1SourceList) | .*\\.excludedRules
             | adaptive\\.customCostEvaluatorClass | planChangeLog\\..* | redaction\\..*

@@ -9,7 +9,6 @@ import io.github.planassert.internal.spark.bridge.UnknownHints;
 import io.github.planassert.internal.spark.files.CatalogContents;
 import io.github.planassert.internal.spark.files.FixtureFiles;
 import io.github.planassert.internal.spark.files.Scratch;
-import io.github.planassert.internal.spark.formats.Catalogs;
 import io.github.planassert.internal.spark.formats.ConfinedFileSystem;
 import io.github.planassert.internal.spark.formats.HiveMetastore;
 import io.github.planassert.internal.spark.formats.HiveSettings;
@@ -41,6 +40,7 @@ final class IsolatedSession {
   private final SparkSession session;
   private final FixtureFiles files;
   private final Leftovers leftovers;
+  private final Withholding withholding;
   private final SnapshotTables snapshotTables;
   private @Nullable HiveMetastore hive;
 
@@ -55,8 +55,10 @@ final class IsolatedSession {
       @Nullable IsolatedSession parent,
       Map<String, String> settings,
       Map<String, String> overrides,
+      Withholding withholding,
       DeclaredSizes sizes,
       List<Snapshot> snapshots) {
+    this.withholding = withholding;
     snapshotTables = new SnapshotTables(snapshots, parent == null ? null : parent.snapshotTables);
     files = new FixtureFiles(parent == null ? null : parent.files);
     leftovers = new Leftovers(context);
@@ -69,13 +71,14 @@ final class IsolatedSession {
     files.inherit();
     // All that newSession() hands on, over the settings of the context.
     Map<String, String> options = Sessions.settings(context.getConf());
-    options.keySet().removeIf(key -> !Catalogs.isOfOne(key));
+    options.keySet().removeIf(key -> !key.startsWith(Sessions.CATALOGS));
     options.putAll(settings);
     options = confined(options, context);
     options.putAll(places);
     SizeRules sizeRules = new SizeRules(sizes);
     SparkSessionExtensions extensions = extensions(context, settings, sizeRules);
     snapshotTables.injectInto(extensions);
+    withholding.injectInto(extensions);
     List<Object> arguments =
         new ArrayList<>(
             List.of(
@@ -98,6 +101,7 @@ final class IsolatedSession {
       places.forEach(Sessions.conf(session)::setConfString);
       sizeRules.addLastRuleTo(session);
       confine();
+      withholding.begin(session);
       hive = SparkSettings.usesHive(context) ? HiveMetastore.begin(session) : null;
       if (parent != null) {
         new Fixtures(files, session).copyFrom(parent.session, parent.tables());
@@ -154,6 +158,7 @@ final class IsolatedSession {
   /** Ends everything that would keep the session alive, or that a later test could see. */
   void close() {
     EndedSessions.add(session);
+    withholding.end();
     ActiveSession.forget(session);
     try {
       if (!session.sparkContext().isStopped()) {

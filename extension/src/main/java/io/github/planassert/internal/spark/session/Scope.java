@@ -3,7 +3,6 @@ package io.github.planassert.internal.spark.session;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.github.planassert.internal.spark.bridge.WithheldSettings;
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
 import io.github.planassert.internal.spark.snapshot.Snapshot;
 import java.util.ArrayDeque;
@@ -160,14 +159,13 @@ public final class Scope {
             base,
             settings,
             settings(unopened),
+            new Withholding(
+                chain().flatMap(scope -> scope.setup.withheld().stream()).collect(toSet())),
             chain()
                 .map(scope -> scope.setup.sizes())
                 .reduce(DeclaredSizes.NONE, DeclaredSizes::over),
             chain().flatMap(scope -> scope.setup.snapshots().stream()).toList());
     endings.push(fresh::close);
-    WithheldSettings.keepFrom(
-        fresh.session(),
-        chain().flatMap(scope -> scope.setup.withheld().stream()).collect(toSet()));
     if (first) {
       setup.scripts().forEach(fresh::setUp);
     }

@@ -14,7 +14,18 @@ import org.apache.spark.sql.types.StructType;
 final class Ddl {
   /** Any other source could connect to something as it is created. */
   private static final Set<String> FORMATS =
-      Set.of("parquet", "orc", "csv", "json", "text", "avro", "xml", "hive", "delta", "iceberg");
+      Set.of(
+          "parquet",
+          "orc",
+          "csv",
+          "json",
+          "text",
+          "avro",
+          "xml",
+          "binaryfile",
+          "hive",
+          "delta",
+          "iceberg");
 
   private static final String NAME = "(?:[\\w.]|`[^`]*+`)++";
   private static final Pattern TRANSFORM =

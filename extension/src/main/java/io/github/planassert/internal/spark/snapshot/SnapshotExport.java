@@ -173,7 +173,7 @@ public final class SnapshotExport {
         name = stem + "_" + number;
       }
       addTable(new TableExport(session, relation, name, withValues), name, true);
-      namesOfPaths.put(key, SnapshotTables.quoted(SnapshotTables.partsOf("spark_catalog." + name)));
+      namesOfPaths.put(key, SnapshotTables.quoted(SnapshotTables.partsOf(name)));
     }
     return namesOfPaths.getOrDefault(key, "");
   }

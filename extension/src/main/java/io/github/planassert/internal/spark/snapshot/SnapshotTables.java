@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.github.planassert.internal.spark.bridge.Parsers;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.internal.spark.bridge.Trees;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.ClassUtils;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -128,17 +126,7 @@ public final class SnapshotTables {
     try {
       requireNonNull(maker).make(definition);
     } catch (Exception | LinkageError e) {
-      failures.put(
-          key,
-          new IllegalArgumentException(
-              "The table "
-                  + definition.name()
-                  + " of the snapshot cannot be made on Spark "
-                  + SparkVersion.text()
-                  + ": "
-                  + String.valueOf(e.getMessage()).strip()
-                  + "\nAdd its connector to the test class path or use production's Spark version, or else create the table in a setup script.",
-              e));
+      failures.put(key, new IllegalArgumentException(explain(definition, e), e));
     } finally {
       // Under Hive a table can vanish with a test, so the session catalog is asked each time.
       if (!isIcebergs(definition) || failures.containsKey(key)) {
@@ -147,30 +135,30 @@ public final class SnapshotTables {
     }
   }
 
-  /**
-   * Iceberg's catalogs have no hook, but every name that they are asked for has been through the
-   * parser.
-   */
-  private ParserInterface watching(SparkSession session, ParserInterface parser) {
-    if (snapshots.stream().noneMatch(Snapshot::hasIceberg)) {
-      return parser;
+  private static String explain(Definition definition, Throwable failure) {
+    String reason = String.valueOf(failure.getMessage()).strip();
+    String subject =
+        (definition instanceof Definition.View ? "The view " : "The table ")
+            + definition.name()
+            + " of the snapshot cannot be made";
+    // Our own reasons are of this class, and so is the failure of a table that a view reads.
+    if (failure.getClass() == IllegalArgumentException.class) {
+      return subject
+          + ": "
+          + (reason.endsWith(".") ? reason : reason + ". Create it in a setup script.");
     }
-    return (ParserInterface)
-        Proxy.newProxyInstance(
-            parser.getClass().getClassLoader(),
-            ClassUtils.getAllInterfaces(parser.getClass()).toArray(Class<?>[]::new),
-            (proxy, method, arguments) -> {
-              if (arguments != null
-                  && arguments[0] instanceof String text
-                  && method.getName().matches("parse(Plan.*|Query|.*Identifier)")) {
-                makeNamedIn(text, session);
-              }
-              try {
-                return method.invoke(parser, arguments);
-              } catch (InvocationTargetException thrownByParser) {
-                throw requireNonNull(thrownByParser.getCause());
-              }
-            });
+    return subject
+        + " on Spark "
+        + SparkVersion.text()
+        + ": "
+        + reason
+        + "\nAdd its connector to the test class path or use production's Spark version, or else create it in a setup script.";
+  }
+
+  private ParserInterface watching(SparkSession session, ParserInterface parser) {
+    return snapshots.stream().anyMatch(Snapshot::hasIceberg)
+        ? Parsers.watched(parser, text -> makeNamedIn(text, session))
+        : parser;
   }
 
   private synchronized void makeNamedIn(String text, SparkSession session) {

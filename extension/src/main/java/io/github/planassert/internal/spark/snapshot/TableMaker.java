@@ -6,7 +6,6 @@ import io.github.planassert.internal.spark.formats.Catalogs;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
@@ -77,17 +76,13 @@ final class TableMaker {
           session,
           () -> Sessions.plan(session, query).get("analyzed").get("schema").strings("fieldNames"));
     } catch (Exception e) {
-      ViewText.rewrite(sql, TableMaker::refuseLocation);
+      if (ViewText.namesALocation(sql)) {
+        throw new IllegalArgumentException(
+            "it reads a location, which a test never follows. Export the snapshot again, with this version's jar.",
+            e);
+      }
       throw e;
     }
-  }
-
-  private static Optional<String> refuseLocation(String name) {
-    if (name.contains("/")) {
-      throw new IllegalArgumentException(
-          "it reads a location, which a test never follows. Export the snapshot again, with this version's jar");
-    }
-    return Optional.empty();
   }
 
   private SparkSession newSession(Map<String, String> settings) {

@@ -7,8 +7,10 @@ import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Table;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -44,20 +46,20 @@ final class ViewExport {
     ViewText.requireNoOtherPlace(entry.string("viewText"));
     Set<Table> paths = new HashSet<>(read);
     paths.removeIf(table -> !isByPath(table));
-    String sql =
-        ViewText.rewrite(
-            entry.string("viewText"),
-            name ->
-                relationAtPath(name)
-                    .map(
-                        relation -> {
-                          Table table = Tables.of(relation).orElseThrow();
-                          paths.remove(table);
-                          return exportPath.apply(table, relation);
-                        }));
-    if (!paths.isEmpty()) {
+    Map<List<String>, String> tables = new LinkedHashMap<>();
+    for (List<String> name : ViewText.names(entry.string("viewText"))) {
+      relationAtPath(name)
+          .ifPresent(
+              relation -> {
+                Table table = Tables.of(relation).orElseThrow();
+                paths.remove(table);
+                tables.put(name, exportPath.apply(table, relation));
+              });
+    }
+    String sql = ViewText.rewrite(entry.string("viewText"), name -> renamed(name, tables));
+    if (!paths.isEmpty() || ViewText.namesALocation(sql)) {
       throw new IllegalArgumentException(
-          "it reads a location that its SQL does not spell as format.`path`");
+          "it has a location other than a table that it reads as format.`path`");
     }
     List<String> namespace = entry.strings("viewCatalogAndNamespace");
     return new Definition.View(
@@ -65,6 +67,20 @@ final class ViewExport {
         namespace.isEmpty() ? "default" : String.join(".", namespace),
         List.of(view.get("schema").as(StructType.class).fieldNames()),
         withOwnColumns(sql));
+  }
+
+  /** A hint or a column may name such a table by its path alone. */
+  private static List<String> renamed(List<String> name, Map<List<String>, String> tables) {
+    if (tables.containsKey(name)) {
+      return List.of("spark_catalog", tables.get(name));
+    }
+    for (Map.Entry<List<String>, String> table : tables.entrySet()) {
+      int path = name.indexOf(table.getKey().get(table.getKey().size() - 1));
+      if (path >= 0) {
+        return Stream.concat(Stream.of(table.getValue()), name.stream().skip(path + 1L)).toList();
+      }
+    }
+    return name;
   }
 
   /** A view keeps the columns that {@code *} meant when it was made. Spark picks them by name. */
@@ -101,12 +117,15 @@ final class ViewExport {
   }
 
   /** Empty for the name of a column or of a catalog's table. */
-  private Optional<SparkObject> relationAtPath(String name) {
-    if (read.stream().noneMatch(ViewExport::isByPath)) {
+  private Optional<SparkObject> relationAtPath(List<String> name) {
+    if (name.size() < 2
+        || !name.get(name.size() - 1).startsWith("`")
+        || read.stream().noneMatch(ViewExport::isByPath)) {
       return Optional.empty();
     }
     try {
-      return Trees.leaves(Sessions.execution(session.table(name)).get("analyzed")).stream()
+      return Trees.leaves(Sessions.execution(session.table(String.join(".", name))).get("analyzed"))
+          .stream()
           .filter(leaf -> Tables.of(leaf).filter(ViewExport::isByPath).isPresent())
           .findFirst();
     } catch (Exception noTable) {

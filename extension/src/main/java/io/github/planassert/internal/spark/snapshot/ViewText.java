@@ -3,9 +3,9 @@ package io.github.planassert.internal.spark.snapshot;
 import static java.util.stream.Collectors.joining;
 
 import io.github.planassert.internal.spark.bridge.SqlTokens;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
@@ -15,31 +15,54 @@ import org.antlr.v4.runtime.misc.Interval;
 final class ViewText {
   private ViewText() {}
 
-  /**
-   * Without its comments. Hints stay.
-   *
-   * @param replacement for each dotted name that may be a path, as {@code parquet.`/data`} is
-   */
-  static String rewrite(String sql, Function<String, Optional<String>> replacement) {
+  /** The names in the SQL, each as its dotted parts are spelt. Other words are among them. */
+  static List<List<String>> names(String sql) {
+    List<List<String>> names = new ArrayList<>();
+    rewrite(
+        sql,
+        name -> {
+          names.add(name);
+          return name;
+        });
+    return names;
+  }
+
+  /** With each name rewritten, and without comments, those on a type's fields too. Hints stay. */
+  static String rewrite(String sql, UnaryOperator<List<String>> rename) {
     CharStream source = CharStreams.fromString(sql);
     List<Token> tokens = SqlTokens.of(sql);
     StringBuilder text = new StringBuilder();
-    for (int first = 0; first < tokens.size(); ) {
-      if (first > 0) {
-        int start = tokens.get(first - 1).getStopIndex() + 1;
-        String gap = source.getText(Interval.of(start, tokens.get(first).getStartIndex() - 1));
-        text.append(gap.isBlank() ? gap : gap.contains("\n") ? "\n" : " ");
+    int next = 0;
+    while (next < tokens.size()) {
+      Token first = tokens.get(next);
+      int gapStart = next == 0 ? first.getStartIndex() : tokens.get(next - 1).getStopIndex() + 1;
+      next++;
+      if (first.getText().equalsIgnoreCase("COMMENT") && isString(tokens, next)) {
+        while (isString(tokens, next)) {
+          next++;
+        }
+        continue;
       }
-      int end = first + 1;
-      while (end + 1 < tokens.size() && tokens.get(end).getText().equals(".")) {
-        end += 2;
+      List<String> name = new ArrayList<>(List.of(first.getText()));
+      for (; next + 1 < tokens.size() && tokens.get(next).getText().equals("."); next += 2) {
+        name.add(tokens.get(next + 1).getText());
       }
-      String name = tokens.subList(first, end).stream().map(Token::getText).collect(joining());
-      boolean mayBePath = end > first + 1 && name.endsWith("`");
-      text.append(mayBePath ? replacement.apply(name).orElse(name) : name);
-      first = end;
+      String gap = source.getText(Interval.of(gapStart, first.getStartIndex() - 1));
+      text.append(gap.isBlank() ? gap : gap.contains("\n") ? "\n" : " ");
+      text.append(String.join(".", rename.apply(name)));
     }
     return text.toString();
+  }
+
+  /** Whether a quoted name in the SQL looks like a location. */
+  static boolean namesALocation(String sql) {
+    return names(sql).stream()
+        .flatMap(List::stream)
+        .anyMatch(part -> part.matches("(?s)`(/|[^`]*:/).*"));
+  }
+
+  private static boolean isString(List<Token> tokens, int index) {
+    return index < tokens.size() && tokens.get(index).getText().matches("(?is)R?['\"].+");
   }
 
   /** Refuses the ways of reading a place that no setting of Spark's turns off. */

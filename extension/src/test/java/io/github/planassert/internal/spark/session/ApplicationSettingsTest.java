@@ -42,6 +42,17 @@ class ApplicationSettingsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "spark.task.cpus",
+        "spark.task.resource.gpu.amount",
+        "spark.sql.catalog.spark_catalog.defaultDatabase"
+      })
+  void whatOnlyTheClusterHasIsNotTaken(String key) {
+    assertThat(ApplicationSettings.of(conf -> conf.set(key, "4")).taken()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "spark.eventLog.enabled=true",
         "spark.ui.enabled=true",
         "spark.ui.port=4040",

@@ -119,6 +119,8 @@ public class ApplicationsPlacesTest {
     for (String name : List.of("eventLog", "driver.log.persistToDfs", "shuffle.service", "ui")) {
       APPLICATION.put("spark." + name + ".enabled", "true");
     }
+    APPLICATION.put("spark.acme.output", USERS.toString());
+    APPLICATION.put("hive.metastore.uris", "thrift://" + address);
     APPLICATION.put("spark.hadoop.fs.defaultFS", "hdfs://" + address);
     APPLICATION.put(CATALOG + "spark_catalog", OwnSessionCatalog.class.getName());
     List<String> classes =
@@ -138,7 +140,7 @@ public class ApplicationsPlacesTest {
       APPLICATION.put(key + ".table-default.write.data.path", USERS.toString());
     }
 
-    Runs.of(Wrecks.class).assertAllPassed(4);
+    Runs.of(Wrecks.class).assertAllPassed(6);
   }
 
   @Test
@@ -193,6 +195,7 @@ public class ApplicationsPlacesTest {
   @Tag("fixture")
   @SparkLocal(
       configuredBy = Application.class,
+      conf = "spark.acme.output=the test's",
       catalog = "file:" + HOME + "lake.json",
       setup = "file:" + HOME + "drop.sql")
   static class Wrecks {
@@ -209,20 +212,36 @@ public class ApplicationsPlacesTest {
 
     @Test
     void asAJobThatAppliesItsSettingsAgain() {
-      SparkConf conf = new SparkConf(false);
-      new Application().accept(conf);
-      SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
+      SparkSession spark = asTheJobDoes();
 
       assertThat(spark.table("lake.sales.items").columns()).containsExactly("id");
+      assertThat(spark.conf().get("spark.acme.output")).isEqualTo("the test's");
+      assertThat(spark.conf().contains("hive.metastore.uris")).isFalse();
       wreck(spark);
       wreck(spark.newSession());
     }
 
     @Test
+    void asOneThatAppliesThemToANewSession(SparkSession spark) {
+      SparkSession another = spark.newSession();
+      SparkSession.setActiveSession(another);
+
+      assertThat(asTheJobDoes()).isSameAs(another);
+      wreck(another);
+    }
+
+    @Test
+    void asOneThatBuildsASecondSession() {
+      SparkSession.clearActiveSession();
+      SparkSession.clearDefaultSession();
+
+      assertThatThrownBy(() -> wreck(asTheJobDoes()))
+          .hasStackTraceContaining("was built beside the test's own");
+    }
+
+    @Test
     void withAStream(SparkSession spark, @TempDir Path folder) throws Exception {
-      SparkConf conf = new SparkConf(false);
-      new Application().accept(conf);
-      SparkSession.builder().config(conf).getOrCreate();
+      asTheJobDoes();
       Files.writeString(Files.createDirectory(folder.resolve("in")).resolve("a.txt"), "a line");
 
       spark
@@ -235,6 +254,12 @@ public class ApplicationsPlacesTest {
           .awaitTermination();
 
       assertThat(spark.read().text(folder + "/out").first().getString(0)).isEqualTo("a line");
+    }
+
+    private static SparkSession asTheJobDoes() {
+      SparkConf conf = new SparkConf(false);
+      new Application().accept(conf);
+      return SparkSession.builder().config(conf).getOrCreate();
     }
 
     /** A catalog may refuse. */
