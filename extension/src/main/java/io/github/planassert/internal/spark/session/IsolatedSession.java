@@ -75,6 +75,7 @@ final class IsolatedSession {
     options.putAll(settings);
     options = confined(options, context);
     options.putAll(places);
+    ClassPreloader.loadFormats(options.values());
     SizeRules sizeRules = new SizeRules(sizes);
     SparkSessionExtensions extensions = extensions(context, settings, sizeRules);
     snapshotTables.injectInto(extensions);

@@ -1,6 +1,7 @@
 package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.bridge.OwnExtensions;
+import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.files.TestFileSystem;
 import java.io.IOException;
@@ -40,7 +41,8 @@ public final class SessionDefaults extends AbstractFunction1<SparkSessionExtensi
   }
 
   private static void applyTo(SparkContext context) {
-    Startup.preload(true);
+    ClassPreloader.loadSpark(true);
+    ClassPreloader.loadFormats(Sessions.settings(context.conf()).values());
     SETTINGS.forEach(context.conf()::setIfMissing);
     // A Hive client with jars of its own cannot see our classes.
     if (!context.conf().contains("spark.sql.hive.metastore.jars")

@@ -12,7 +12,6 @@ public final class Startup {
   private static @Nullable CompletableFuture<Void> prepared;
   private static final boolean HAS_SPARK =
       Startup.class.getClassLoader().getResource("org/apache/spark/sql/SparkSession.class") != null;
-  private static final AtomicBoolean PRELOADING = new AtomicBoolean();
   private static final AtomicBoolean REFLECTION_WANTED = new AtomicBoolean();
 
   private static volatile boolean speedsUpOwnSessions;
@@ -31,7 +30,7 @@ public final class Startup {
           CompletableFuture.allOf(
               CompletableFuture.runAsync(JvmSetup::prepare, Startup::inBackground),
               CompletableFuture.runAsync(QuietLogs::unlessConfigured, Startup::inBackground));
-      preload(manyClasses);
+      ClassPreloader.loadSpark(manyClasses);
       REFLECTION_WANTED.set(manyClasses);
     }
   }
@@ -50,12 +49,6 @@ public final class Startup {
 
   static boolean speedsUpOwnSessions() {
     return speedsUpOwnSessions;
-  }
-
-  static void preload(boolean forExecution) {
-    if (!PRELOADING.getAndSet(true)) {
-      inBackground(() -> ClassPreloader.load(forExecution));
-    }
   }
 
   /**
@@ -80,9 +73,13 @@ public final class Startup {
     }
   }
 
-  static void inBackground(Runnable work) {
+  private static void inBackground(Runnable work) {
+    daemon(work).start();
+  }
+
+  static Thread daemon(Runnable work) {
     Thread thread = new Thread(work, "planassert-startup");
     thread.setDaemon(true);
-    thread.start();
+    return thread;
   }
 }

@@ -26,8 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ShortcutsTest {
   @Test
   void theListOfClassesToPreloadFitsThisSpark() {
-    List<String> planning = ClassPreloader.names(false);
-    List<String> all = ClassPreloader.names(true);
+    List<String> planning = ClassPreloader.sparksNames(false);
+    List<String> all = ClassPreloader.sparksNames(true);
 
     String compiler = "org.codehaus.janino.UnitCompiler";
 
