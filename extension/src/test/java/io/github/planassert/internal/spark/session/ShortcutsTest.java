@@ -29,11 +29,11 @@ class ShortcutsTest {
     List<String> planning = ClassPreloader.sparksNames(false);
     List<String> all = ClassPreloader.sparksNames(true);
 
-    String compiler = "org.codehaus.janino.UnitCompiler";
+    String reader = "org.apache.spark.shuffle.BlockStoreShuffleReader";
 
     assertThat(planning.contains("org.apache.spark.sql.catalyst.analysis.Analyzer")).isTrue();
-    assertThat(planning.contains(compiler)).isFalse();
-    assertThat(all.contains(compiler)).isTrue();
+    assertThat(planning.contains(reader)).isFalse();
+    assertThat(all.contains(reader)).isTrue();
     assertThat(all.stream().filter(ClassPreloader::tryToLoad).count())
         .as("classes found; see benchmarks/record-classes")
         .isGreaterThan(all.size() * 3L / 4);
