@@ -31,10 +31,10 @@
 
   <modules>
     <module>extension</module>
-    <module>build-support</module>
-    <module>maven-plugin</module>
-    <module>gradle-plugin</module>
-    <module>gradle-plugin/marker</module>
+    <module>plugins/common</module>
+    <module>plugins/maven</module>
+    <module>plugins/gradle</module>
+    <module>plugins/gradle/marker</module>
     <module>examples</module>
     <module>examples/guarded-suite</module>
     <module>integration/builds</module>

@@ -20,10 +20,10 @@ final class Repository {
   private static final Map<String, String> ARTIFACTS =
       Map.of(
           "planassert", "extension",
-          "planassert-build-support", "build-support",
-          "planassert-maven-plugin", "maven-plugin",
-          "planassert-gradle-plugin", "gradle-plugin",
-          "io.github.planassert.gradle.plugin", "gradle-plugin/marker");
+          "planassert-build-support", "plugins/common",
+          "planassert-maven-plugin", "plugins/maven",
+          "planassert-gradle-plugin", "plugins/gradle",
+          "io.github.planassert.gradle.plugin", "plugins/gradle/marker");
 
   static {
     try {

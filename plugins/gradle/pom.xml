@@ -8,6 +8,7 @@
     <groupId>io.github.planassert</groupId>
     <artifactId>planassert-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>planassert-gradle-plugin</artifactId>

@@ -11,10 +11,9 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>io.github.planassert.gradle.plugin</artifactId>
-  <packaging>pom</packaging>
-  <name>io.github.planassert.gradle.plugin</name>
-  <description>The name under which Gradle looks for the plugin io.github.planassert.</description>
+  <artifactId>planassert-build-support</artifactId>
+  <name>planassert-build-support</name>
+  <description>What the Maven and the Gradle plugin share: the settings and the flags of a test JVM.</description>
 
   <properties>
     <maven.install.skip>false</maven.install.skip>
@@ -23,9 +22,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>io.github.planassert</groupId>
-      <artifactId>planassert-gradle-plugin</artifactId>
-      <version>${project.version}</version>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 
@@ -34,9 +33,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
-        <configuration>
-          <updatePomFile>true</updatePomFile>
-        </configuration>
       </plugin>
     </plugins>
   </build>

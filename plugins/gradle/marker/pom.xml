@@ -8,11 +8,13 @@
     <groupId>io.github.planassert</groupId>
     <artifactId>planassert-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>planassert-build-support</artifactId>
-  <name>planassert-build-support</name>
-  <description>What the Maven and the Gradle plugin share: the settings and the flags of a test JVM.</description>
+  <artifactId>io.github.planassert.gradle.plugin</artifactId>
+  <packaging>pom</packaging>
+  <name>io.github.planassert.gradle.plugin</name>
+  <description>The name under which Gradle looks for the plugin io.github.planassert.</description>
 
   <properties>
     <maven.install.skip>false</maven.install.skip>
@@ -21,9 +23,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.jspecify</groupId>
-      <artifactId>jspecify</artifactId>
-      <scope>provided</scope>
+      <groupId>io.github.planassert</groupId>
+      <artifactId>planassert-gradle-plugin</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 
@@ -32,6 +34,9 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <updatePomFile>true</updatePomFile>
+        </configuration>
       </plugin>
     </plugins>
   </build>
