@@ -40,6 +40,7 @@
     <module>integration/builds</module>
     <module>integration/formats</module>
     <module>integration/guard</module>
+    <module>integration/jobs</module>
     <module>integration/tpcds</module>
   </modules>
 

@@ -140,6 +140,13 @@
                 <excludes>
                   <exclude>io.github.planassert.internal</exclude>
                 </excludes>
+                <!-- The manual has only ever offered the model's accessors. -->
+                <overrideCompatibilityChangeParameters>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>CONSTRUCTOR_REMOVED</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
               </parameter>
             </configuration>
             <executions>

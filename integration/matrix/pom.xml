@@ -26,7 +26,11 @@
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_${matrix.scala}</artifactId>
       <version>${matrix.spark}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
     </dependency>
     <dependency>
       <groupId>io.github.planassert</groupId>
@@ -59,13 +63,34 @@
 
   <build>
     <directory>target/${matrix.spark}_${matrix.scala}-${matrix.junit}</directory>
+    <sourceDirectory>../jobs/src/main/java</sourceDirectory>
     <testSourceDirectory>../../extension/src/test/java</testSourceDirectory>
     <testResources>
       <testResource>
         <directory>../../extension/src/test/resources</directory>
       </testResource>
+      <testResource>
+        <directory>../jobs/src/test/resources</directory>
+      </testResource>
     </testResources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>jobs</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../jobs/src/test/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- The long run and the cluster belong to the default build. -->
         <artifactId>maven-surefire-plugin</artifactId>
@@ -77,6 +102,13 @@
         <!-- The default build has linted these sources. -->
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <failOnWarning>false</failOnWarning>
+              <compilerArgs combine.self="override"/>
+            </configuration>
+          </execution>
           <execution>
             <id>default-testCompile</id>
             <configuration>

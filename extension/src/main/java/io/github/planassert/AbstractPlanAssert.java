@@ -1,8 +1,10 @@
 package io.github.planassert;
 
+import io.github.planassert.internal.check.Check;
 import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.check.Verdict;
-import io.github.planassert.internal.junit.CurrentTest;
+import io.github.planassert.internal.run.Running;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -54,6 +56,16 @@ public abstract class AbstractPlanAssert<S extends AbstractPlanAssert<S, A>, A>
   }
 
   @Override
+  public S doesNotMatch(Predicate<? super A> predicate) {
+    return inherited(() -> super.doesNotMatch(predicate));
+  }
+
+  @Override
+  public S doesNotMatch(Predicate<? super A> predicate, String description) {
+    return inherited(() -> super.doesNotMatch(predicate, description));
+  }
+
+  @Override
   public S is(Condition<? super A> condition) {
     return inherited(() -> super.is(condition));
   }
@@ -73,15 +85,15 @@ public abstract class AbstractPlanAssert<S extends AbstractPlanAssert<S, A>, A>
     return inherited(() -> super.doesNotHave(condition));
   }
 
+  /**
+   * What must be known for a condition of the user's, which may look at anything in the subject.
+   */
+  abstract List<Check> needsOfCondition(A subject);
+
   /** Runs one of AssertJ's own checks, which knows nothing of the collector. */
   private S inherited(Runnable check) {
     try {
-      select(
-          subject -> {
-            check.run();
-            return subject;
-          });
-      return myself;
+      return check(subject -> Check.onceCertain(needsOfCondition(subject), check));
     } catch (AssertionError failure) {
       if (collector == null) {
         throw failure;
@@ -112,7 +124,7 @@ public abstract class AbstractPlanAssert<S extends AbstractPlanAssert<S, A>, A>
       }
       return selected;
     } catch (Unmet unmet) {
-      CurrentTest.noteUnmetCheck();
+      Running.noteUnmetCheck();
       if (collector == null) {
         throw toError(unmet);
       }

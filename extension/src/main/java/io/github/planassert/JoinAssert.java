@@ -2,9 +2,9 @@ package io.github.planassert;
 
 import io.github.planassert.internal.check.Check;
 import io.github.planassert.internal.check.JoinSelection;
+import io.github.planassert.internal.check.RestsOn;
 import io.github.planassert.internal.check.TableArgument;
 import io.github.planassert.internal.check.Unmet;
-import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.Headroom;
@@ -23,9 +23,9 @@ import io.github.planassert.plan.JoinType;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Side;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.spark.sql.Dataset;
@@ -74,7 +74,7 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
   public JoinAssert uses(JoinStrategy strategy) {
     return each(
         "be " + JoinSelection.article(strategy),
-        join -> SizeDoubts.inStrategyOf(parent.plan(), join),
+        join -> plan -> SizeDoubts.inStrategyOf(plan, join),
         join -> join.strategy() == strategy,
         join -> "it is " + JoinSelection.article(join.strategy()),
         join -> diagnose(join).whyNot(strategy));
@@ -195,13 +195,11 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
     return each(
         expected,
         join ->
-            SizeDoubts.inChoiceOf(parent.plan(), join)
-                .or(
-                    () ->
+            RestsOn.choiceOf(join)
+                .and(
+                    plan ->
                         SizeDoubts.inAmountBroadcastBy(
-                            parent.plan(),
-                            join,
-                            size -> new Headroom(parent.plan(), join).fits(size, factor))),
+                            plan, join, size -> new Headroom(plan, join).fits(size, factor))),
         join -> new Headroom(parent.plan(), join).isAtLeast(factor),
         join -> new Headroom(parent.plan(), join).describe(),
         join -> new Headroom(parent.plan(), join).explain(factor));
@@ -211,7 +209,7 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
   public JoinAssert handlesSkew() {
     return each(
         "handle skew",
-        join -> FixtureSizes.inMeasurements(parent.plan(), join),
+        join -> plan -> FixtureSizes.inMeasurements(plan, join),
         Join::skewHandled,
         join -> "it splits no partition",
         join -> SkewDiagnosis.whyNoSkewHandling(parent.plan(), join));
@@ -264,7 +262,7 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
       Predicate<Join> holds,
       Function<Join, String> found,
       Function<Join, Explanation> why) {
-    return each(expected, join -> SizeDoubts.inChoiceOf(parent.plan(), join), holds, found, why);
+    return each(expected, RestsOn::choiceOf, holds, found, why);
   }
 
   private JoinAssert each(
@@ -272,48 +270,62 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
       Predicate<Join> holds,
       Function<Join, String> found,
       Function<Join, Explanation> why) {
-    return each(expected, join -> Optional.empty(), holds, found, why);
+    return each(expected, join -> RestsOn.NO_SIZE, holds, found, why);
   }
 
   private JoinAssert each(
       String expected,
-      Function<Join, Optional<Doubt>> doubt,
+      Function<Join, RestsOn> sizes,
       Predicate<Join> holds,
       Function<Join, String> found,
       Function<Join, Explanation> why) {
     return check(
-        joins -> {
-          Plan plan = parent.plan();
-          // In production, other joins could have the selected strategy.
-          Check check =
-              Check.of(plan, "each selected join to " + expected)
-                  .onSelection()
-                  .unless(selectedByStrategy ? SizeDoubts.inAnyStrategy(plan) : Optional.empty());
-          return check.decide(
-              () -> {
-                joins.forEach(
-                    join ->
-                        Check.of(plan, "the join of " + join.name() + " to " + expected)
-                            .unless(doubt.apply(join)));
-                List<Join> offenders = joins.stream().filter(holds.negate()).toList();
-                if (!offenders.isEmpty()) {
-                  String others =
-                      offenders.size() == 1
-                          ? ""
-                          : " ("
-                              + offenders.size()
-                              + " of the "
-                              + joins.size()
-                              + " selected joins fail)";
-                  throw Unmet.of(
-                      plan,
-                      "the join of " + offenders.get(0).name() + " to " + expected,
-                      found.apply(offenders.get(0)) + others,
-                      offenders,
-                      Explanation.ofEach(offenders, why));
-                }
-              });
-        });
+        joins ->
+            Check.onceCertain(
+                needs(joins, expected, sizes),
+                () -> {
+                  List<Join> offenders = joins.stream().filter(holds.negate()).toList();
+                  if (!offenders.isEmpty()) {
+                    Join first = offenders.get(0);
+                    String others =
+                        offenders.size() == 1
+                            ? ""
+                            : " ("
+                                + offenders.size()
+                                + " of the "
+                                + joins.size()
+                                + " selected joins fail)";
+                    throw Unmet.of(
+                        parent.plan(),
+                        "the join of " + first.name() + " to " + expected,
+                        found.apply(first) + others,
+                        offenders,
+                        Explanation.ofEach(offenders, why));
+                  }
+                }));
+  }
+
+  @Override
+  List<Check> needsOfCondition(List<Join> joins) {
+    return needs(joins, "meet the condition", RestsOn::choiceOf);
+  }
+
+  private List<Check> needs(List<Join> joins, String expected, Function<Join, RestsOn> sizes) {
+    Plan plan = parent.plan();
+    List<Check> needs = new ArrayList<>();
+    // In production, other joins could have the selected strategy.
+    needs.add(
+        Check.of(
+                plan,
+                "each selected join to " + expected,
+                selectedByStrategy ? RestsOn.STRATEGIES : RestsOn.NO_SIZE)
+            .onSelection());
+    for (Join join : joins) {
+      needs.add(
+          Check.of(plan, "the join of " + join.name() + " to " + expected, sizes.apply(join))
+              .onSelection());
+    }
+    return needs;
   }
 
   private JoinDiagnosis diagnose(Join join) {

@@ -4,15 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.baseline.Subject;
 import io.github.planassert.internal.check.BroadcastChecks;
+import io.github.planassert.internal.check.Check;
 import io.github.planassert.internal.check.HazardChecks;
 import io.github.planassert.internal.check.InputChecks;
 import io.github.planassert.internal.check.JoinChecks;
 import io.github.planassert.internal.check.JoinSelection;
 import io.github.planassert.internal.check.OperatorChecks;
+import io.github.planassert.internal.check.RestsOn;
 import io.github.planassert.internal.check.ShuffleChecks;
 import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.hazard.Hazards;
-import io.github.planassert.internal.junit.BaselineCheck;
+import io.github.planassert.internal.run.BaselineCheck;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.JoinStrategy;
@@ -279,8 +281,7 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
   public PlanAssert matchesBaseline() {
     return check(
         plan ->
-            BaselineCheck.of(
-                new Subject(List.of(plan), Hazards::in, List.of()), null, this::toError));
+            BaselineCheck.of(new Subject(List.of(plan), Hazards::in, false), null, this::toError));
   }
 
   /**
@@ -291,7 +292,7 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
     return check(
         plan ->
             BaselineCheck.of(
-                new Subject(List.of(plan), Hazards::in, List.of()),
+                new Subject(List.of(plan), Hazards::in, false),
                 requireNonNull(name),
                 this::toError));
   }
@@ -310,6 +311,11 @@ public final class PlanAssert extends AbstractPlanAssert<PlanAssert, Plan> {
 
   private ScanAssert scans(Object table) {
     return describing(new ScanAssert(select(plan -> InputChecks.scansOf(plan, table)), this));
+  }
+
+  @Override
+  List<Check> needsOfCondition(Plan plan) {
+    return List.of(Check.of(plan, "the plan to meet the condition", RestsOn.WORK));
   }
 
   /** The plan; only for an assertion whose selection succeeded. */

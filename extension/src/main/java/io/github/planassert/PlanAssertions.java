@@ -2,7 +2,7 @@ package io.github.planassert;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.planassert.internal.junit.CurrentTest;
+import io.github.planassert.internal.run.Running;
 import io.github.planassert.internal.spark.read.DatasetPlans;
 import io.github.planassert.plan.Plan;
 import org.apache.spark.sql.Dataset;
@@ -61,12 +61,12 @@ public final class PlanAssertions {
 
   /** The plan that {@link #assertThatPlan(Dataset)} looks at, for checks of your own. */
   public static Plan planOf(Dataset<?> dataset) {
-    CurrentTest.requireToPlan(dataset);
+    Running.requireToPlan(dataset);
     return DatasetPlans.initial(dataset);
   }
 
   static Plan finalPlanOf(Dataset<?> dataset) {
-    CurrentTest.requireToPlan(dataset);
+    Running.requireToPlan(dataset);
     return DatasetPlans.afterRunning(dataset);
   }
 }

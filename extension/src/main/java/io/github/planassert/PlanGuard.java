@@ -1,6 +1,6 @@
 package io.github.planassert;
 
-import io.github.planassert.internal.junit.GuardExtension;
+import io.github.planassert.internal.jupiter.PlanassertExtension;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Retention(RetentionPolicy.RUNTIME)
 @Documented
 @Inherited
-@ExtendWith(GuardExtension.class)
+@ExtendWith(PlanassertExtension.class)
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 public @interface PlanGuard {

@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.baseline.Subject;
 import io.github.planassert.internal.check.CapturedPlans;
+import io.github.planassert.internal.check.Check;
+import io.github.planassert.internal.check.RestsOn;
 import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.check.Verdict;
-import io.github.planassert.internal.junit.BaselineCheck;
-import io.github.planassert.internal.junit.CurrentTest;
-import io.github.planassert.internal.spark.capture.Capture;
+import io.github.planassert.internal.run.BaselineCheck;
+import io.github.planassert.internal.run.Running;
+import io.github.planassert.internal.spark.record.Capture;
+import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Plan;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -40,9 +44,10 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
 
   static PlansAssert of(
       SparkSession spark, PlanAssertions.Block block, @Nullable AssertionErrorCollector collector) {
-    Capture capture = Capture.of(spark, block::run, CurrentTest::requireOfRun);
+    Capture capture = new Capture(spark);
+    Optional<BlindSpot> lost = Running.record(capture, block::run);
     return new PlansAssert(
-        new PlansAssert(List.of(), collector).select(unused -> CapturedPlans.of(capture)),
+        new PlansAssert(List.of(), collector).select(unused -> CapturedPlans.of(capture, lost)),
         collector);
   }
 
@@ -173,14 +178,21 @@ public final class PlansAssert extends AbstractPlanAssert<PlansAssert, List<Plan
     return baseline(requireNonNull(name));
   }
 
+  @Override
+  List<Check> needsOfCondition(List<Plan> plans) {
+    return plans.stream()
+        .map(plan -> Check.of(plan, "the plans to meet the condition", RestsOn.WORK))
+        .toList();
+  }
+
   private PlansAssert baseline(@Nullable String name) {
     return checkPlans(
         plans ->
-            plans.checkWithRddShuffles(
+            plans.checkWithRdds(
                 "the plans to match their baseline",
-                (all, rddShuffles) ->
+                all ->
                     BaselineCheck.of(
-                        new Subject(all, plans.hazards()::of, rddShuffles), name, this::toError)));
+                        new Subject(all, plans.hazards()::of, false), name, this::toError)));
   }
 
   private PlansAssert checkPlans(Function<CapturedPlans, Verdict> check) {

@@ -2,8 +2,10 @@ package io.github.planassert;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.github.planassert.internal.check.CannotTell;
 import io.github.planassert.internal.check.Check;
 import io.github.planassert.internal.check.InputChecks;
+import io.github.planassert.internal.check.RestsOn;
 import io.github.planassert.internal.check.Unmet;
 import io.github.planassert.internal.check.Verdict;
 import io.github.planassert.internal.diagnosis.BucketDiagnosis;
@@ -11,12 +13,10 @@ import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.ScanDiagnosis;
 import io.github.planassert.internal.diagnosis.Shapes;
-import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Scan;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -79,7 +79,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
         scan -> {
           String expected = "the scan of " + scan.name() + " to prune dynamically on " + column;
           String known = resolve(scan, column);
-          requireCertainPruning(scan, expected);
+          need(scan, expected, mayPruneDynamically(scan)).require();
           if (!scan.filters().dynamic().contains(known)) {
             throw unmet(
                 scan,
@@ -95,7 +95,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
     return each(
         scan -> {
           String expected = "the scan of " + scan.name() + " not to prune dynamically";
-          requireCertainPruning(scan, expected);
+          need(scan, expected, mayPruneDynamically(scan)).require();
           if (!scan.filters().dynamic().isEmpty()) {
             throw unmet(
                 scan,
@@ -159,8 +159,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
     return each(
         scan -> {
           String expected = "the scan of " + scan.name() + " to use buckets";
-          Check.of(parent.plan(), expected)
-              .unless(scan.layout().buckets() == 0 ? Optional.empty() : doubtAbove(scan));
+          need(scan, expected, scan.layout().buckets() > 0).require();
           if (!Shapes.usesBuckets(parent.plan(), scan)) {
             throw unmet(
                 scan,
@@ -195,13 +194,15 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
                   .filter(column -> !reached.apply(scan.filters()).contains(column))
                   .toList();
           if (!readable.test(scan.filters())) {
-            throw unmet(
-                scan,
+            throw new CannotTell(
+                parent.plan(),
                 expected,
-                "cannot tell",
-                Explanation.of(
-                    "the source " + scan.format() + " does not reveal which filters it took",
-                    "a check on the rows that it reads"));
+                new Doubt(
+                    "",
+                    List.of(scan),
+                    Explanation.of(
+                        "the source " + scan.format() + " does not reveal which filters it took",
+                        "a check on the rows that it reads")));
           }
           if (!missing.isEmpty()) {
             throw unmet(
@@ -220,20 +221,31 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
   private ScanAssert each(Consumer<Scan> check) {
     return check(
         scans ->
-            Check.of(parent.plan(), "to check the scans of " + scans.get(0).name())
+            Check.of(parent.plan(), "to check the scans of " + scans.get(0).name(), RestsOn.NO_SIZE)
                 .onSelection()
                 .decide(() -> scans.forEach(check)));
   }
 
-  private void requireCertainPruning(Scan scan, String expected) {
-    boolean planned = !scan.filters().dynamic().isEmpty() || !scan.filters().abandoned().isEmpty();
-    Check.of(parent.plan(), expected).unless(planned ? doubtAbove(scan) : Optional.empty());
+  @Override
+  List<Check> needsOfCondition(List<Scan> scans) {
+    return scans.stream()
+        .map(
+            scan ->
+                need(
+                    scan,
+                    "the scan of " + scan.name() + " to meet the condition",
+                    mayPruneDynamically(scan) || scan.layout().buckets() > 0))
+        .toList();
   }
 
-  private Optional<Doubt> doubtAbove(Scan scan) {
-    return Shapes.joinsAbove(parent.plan(), scan).stream()
-        .flatMap(place -> SizeDoubts.inChoiceOf(parent.plan(), place.join()).stream())
-        .findFirst();
+  private Check need(Scan scan, String expected, boolean dependsOnJoins) {
+    return Check.of(
+            parent.plan(), expected, dependsOnJoins ? RestsOn.choicesAbove(scan) : RestsOn.NO_SIZE)
+        .onSelection();
+  }
+
+  private static boolean mayPruneDynamically(Scan scan) {
+    return !scan.filters().dynamic().isEmpty() || !scan.filters().abandoned().isEmpty();
   }
 
   /** The column as the table spells it. */

@@ -1,6 +1,6 @@
 package io.github.planassert;
 
-import io.github.planassert.internal.junit.SqlFileExtension;
+import io.github.planassert.internal.jupiter.SqlFileExtension;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

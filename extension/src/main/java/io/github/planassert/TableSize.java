@@ -10,7 +10,8 @@ import java.lang.annotation.Target;
 
 /**
  * Declares how large a table is in production, so that Spark plans the test as it will plan there.
- * The fixture still supplies the rows. It implies {@link SparkLocal}.
+ * The fixture still supplies the rows. It implies {@link SparkLocal}, though a guarded test gets
+ * that session only if it takes it as a parameter or a field.
  *
  * <pre>{@code
  * @TableSize(table = "orders", size = "2TB")

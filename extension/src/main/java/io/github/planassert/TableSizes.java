@@ -9,7 +9,8 @@ import java.lang.annotation.Target;
 
 /**
  * Declares production sizes from JSON files, such as those that {@link Sizes#export} writes. A
- * {@link TableSize} beside it overrides a file's entry. It implies {@link SparkLocal}.
+ * {@link TableSize} beside it overrides a file's entry. It implies {@link SparkLocal}, as {@link
+ * TableSize} does.
  *
  * <pre>{@code
  * {"tables": {"orders": {"size": "2TB", "rows": 9000000000}}}

@@ -1,6 +1,6 @@
 package io.github.planassert;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -67,7 +67,9 @@ class ArchitectureTest {
         .matching("io.github.(**)")
         .should()
         .beFreeOfCycles()
-        .ignoreDependency(resideInAPackage("..internal.junit"), JavaClass.Predicates.ANNOTATIONS)
+        .ignoreDependency(
+            resideInAnyPackage("..internal.run", "..internal.jupiter"),
+            JavaClass.Predicates.ANNOTATIONS)
         .check(LIBRARY);
   }
 
@@ -93,6 +95,20 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("scala..", "..catalyst..", "..sql.execution..")
+        .check(LIBRARY);
+  }
+
+  /** The annotations in the root package carry Jupiter's own. */
+  @Test
+  void onlyTheAdapterKnowsATestFramework() {
+    noClasses()
+        .that()
+        .resideInAPackage("..internal..")
+        .and()
+        .resideOutsideOfPackage("..internal.jupiter")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.junit..", "org.opentest4j..")
         .check(LIBRARY);
   }
 

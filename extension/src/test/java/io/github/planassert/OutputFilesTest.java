@@ -48,11 +48,12 @@ class OutputFilesTest {
     for (Path file : users) {
       Files.writeString(file, "{}");
     }
-    ReportFiles.Fragment empty =
-        new ReportFiles.Fragment("", List.of(), List.of(), List.of(), List.of());
+    ReportFiles.Fragment empty = new ReportFiles.Fragment("", List.of(), List.of(), null);
 
-    ReportFiles.publish(folder, "first", "", empty);
-    ReportFiles.publish(folder, "second", "", empty);
+    ReportFiles.publish(
+        folder, "first", "", empty, () -> new ReportFiles.Survey(List.of(), List.of()));
+    ReportFiles.publish(
+        folder, "second", "", empty, () -> new ReportFiles.Survey(List.of(), List.of()));
 
     assertThat(TextFiles.list(fragments, ".json").values()).containsAll(users).hasSize(3);
   }

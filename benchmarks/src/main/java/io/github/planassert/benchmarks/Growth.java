@@ -13,9 +13,9 @@ import io.github.planassert.SparkLocal;
 import io.github.planassert.SqlFileTest;
 import io.github.planassert.TableSizes;
 import io.github.planassert.internal.baseline.BaselineFormat;
-import io.github.planassert.internal.junit.RunSettings;
 import io.github.planassert.internal.report.Entry;
 import io.github.planassert.internal.report.ReportFiles;
+import io.github.planassert.internal.run.RunSettings;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.plan.Plan;
@@ -135,8 +135,8 @@ class Growth {
                                         "t" + i, "f" + i, Entry.Status.CHANGED, before, after))
                             .toList(),
                         List.of(),
-                        List.of(),
-                        List.of())));
+                        null),
+                    () -> new ReportFiles.Survey(List.of(), List.of())));
   }
 
   @Test

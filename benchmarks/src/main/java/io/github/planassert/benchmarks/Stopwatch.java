@@ -36,7 +36,7 @@ final class Stopwatch {
     return new PlanReader(
             planned.sparkSession(),
             Sessions.settings(planned.sparkSession()),
-            new Surroundings(List.of(), List.of(), List.of(), List.of(), null, null))
+            Surroundings.of(Sessions.execution(planned)))
         .read(Sessions.execution(planned), Plan.Phase.INITIAL);
   }
 }

@@ -1,31 +1,24 @@
 package io.github.planassert.plan;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Rows collected on the driver and sent to every executor. */
-public record Broadcast(String operator, int workId, List<Node> children) implements Shared {
-  public Broadcast {
-    children = List.copyOf(children);
+public final class Broadcast extends AbstractNode implements Shared {
+  private final int workId;
+
+  public Broadcast(String operator, int workId, List<Node> children) {
+    super(operator, Optional.empty(), children);
+    this.workId = workId;
+  }
+
+  @Override
+  public int workId() {
+    return workId;
   }
 
   @Override
   public String describe() {
     return "Broadcast";
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
-  }
-
-  @Override
-  public String toString() {
-    return describe();
   }
 }

@@ -9,16 +9,13 @@ import java.util.Optional;
  * @param method such as {@code count} or {@code parquet}
  * @param stack the user's frames, innermost first, each as {@code com.acme.Job.run(Job.java:88)}
  * @param repeatsByNature whether it is part of a micro-batch, or a checkpoint
- * @param idleCaches the plans behind the caches that the job made and never read; on its last call
- *     only
  */
 public record Call(
     Kind kind,
     String method,
     Optional<Location> location,
     List<String> stack,
-    boolean repeatsByNature,
-    List<Plan> idleCaches) {
+    boolean repeatsByNature) {
   /** What becomes of a query's rows. */
   public enum Kind {
     WRITE,
@@ -32,7 +29,6 @@ public record Call(
 
   public Call {
     stack = List.copyOf(stack);
-    idleCaches = List.copyOf(idleCaches);
   }
 
   /** Whether any frame is in the class, in a class within it, or in the package or below. */

@@ -7,28 +7,18 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A join, and the facts from which Spark chose its strategy.
- *
- * @param buildSide the side held in memory, or null if the strategy builds none
- * @param condition the part of the condition that is no equality key, or null
- * @param skewHandled whether adaptive execution split a skewed partition
- * @param leeway what else production could make of it
- */
-public record Join(
-    String operator,
-    JoinStrategy strategy,
-    JoinType type,
-    JoinSide left,
-    JoinSide right,
-    @Nullable Side buildSide,
-    @Nullable Key condition,
-    Decider decidedBy,
-    boolean skewHandled,
-    Leeway leeway,
-    Optional<Location> location,
-    List<Node> children)
-    implements Node {
+/** A join, and the facts from which Spark chose its strategy. */
+public final class Join extends AbstractNode implements Node {
+  private final JoinStrategy strategy;
+  private final JoinType type;
+  private final JoinSide left;
+  private final JoinSide right;
+  private final @Nullable Side buildSide;
+  private final @Nullable Key condition;
+  private final Decider decidedBy;
+  private final boolean skewHandled;
+  private final Leeway leeway;
+
   /** A way to run a join. */
   public record Choice(JoinStrategy strategy, @Nullable Side buildSide) {}
 
@@ -61,8 +51,69 @@ public record Join(
     ADAPTIVE
   }
 
-  public Join {
-    children = List.copyOf(children);
+  public Join(
+      String operator,
+      JoinStrategy strategy,
+      JoinType type,
+      JoinSide left,
+      JoinSide right,
+      @Nullable Side buildSide,
+      @Nullable Key condition,
+      Decider decidedBy,
+      boolean skewHandled,
+      Leeway leeway,
+      Optional<Location> location,
+      List<Node> children) {
+    super(operator, location, children);
+    this.strategy = strategy;
+    this.type = type;
+    this.left = left;
+    this.right = right;
+    this.buildSide = buildSide;
+    this.condition = condition;
+    this.decidedBy = decidedBy;
+    this.skewHandled = skewHandled;
+    this.leeway = leeway;
+  }
+
+  public JoinStrategy strategy() {
+    return strategy;
+  }
+
+  public JoinType type() {
+    return type;
+  }
+
+  public JoinSide left() {
+    return left;
+  }
+
+  public JoinSide right() {
+    return right;
+  }
+
+  /** The side held in memory, or null if the strategy builds none. */
+  public @Nullable Side buildSide() {
+    return buildSide;
+  }
+
+  /** The part of the condition that is no equality key, or null. */
+  public @Nullable Key condition() {
+    return condition;
+  }
+
+  public Decider decidedBy() {
+    return decidedBy;
+  }
+
+  /** Whether adaptive execution split a skewed partition. */
+  public boolean skewHandled() {
+    return skewHandled;
+  }
+
+  /** What else production could make of it. */
+  public Leeway leeway() {
+    return leeway;
   }
 
   public JoinSide side(Side side) {
@@ -113,26 +164,11 @@ public record Join(
     if (condition != null) {
       terms.add(condition.text());
     }
-    return operator
+    return operator()
         + " "
         + type.label()
         + (buildSide == null ? "" : " building " + buildSide.label())
         + (terms.isEmpty() ? "" : " on " + String.join(" AND ", terms))
         + (skewHandled ? " (skew split)" : "");
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
-  }
-
-  @Override
-  public String toString() {
-    return describe();
   }
 }

@@ -20,9 +20,7 @@ public sealed interface Node permits Join, Input, Shared, Write, Operator {
   String describe();
 
   /** The line of the user's code or SQL that asked for it; empty where that is not certain. */
-  default Optional<Location> location() {
-    return Optional.empty();
-  }
+  Optional<Location> location();
 
   /** The children whose rows flow into this operator: all but the subqueries. */
   default List<Node> feeders() {

@@ -2,27 +2,21 @@ package io.github.planassert.plan;
 
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Any operator without a type of its own, including those that this library has never seen.
- *
- * @param keys the sort, grouping or window partition keys
- * @param count the rows of a {@link Kind#LIMIT} or {@link Kind#CONSTANT}, the partitions of a
- *     {@link Kind#COALESCE}, or the distinct aggregates that an {@code Expand} serves; otherwise -1
- * @param traits one for each place where it has it
- * @param merged for a union, the columns of its branches that become one
- */
-public record Operator(
-    String operator,
-    Kind kind,
-    List<Key> keys,
-    long count,
-    List<Trait> traits,
-    List<List<Column>> merged,
-    Optional<Location> location,
-    List<Node> children)
-    implements Node {
+/** Any operator without a type of its own, including those that this library has never seen. */
+public final class Operator extends AbstractNode implements Node {
+  private final Kind kind;
+  private final List<Key> keys;
+  private final long count;
+  private final List<Trait> traits;
+  private final List<List<Column>> merged;
+
+  /**
+   * The {@link #operator()} at the root of a job on RDDs. The nodes below it are named after their
+   * calls.
+   */
+  public static final String RDD = "Rdd";
+
   /** Something that an operator does beyond its kind, and that costs. */
   public enum Trait {
     UDF,
@@ -59,35 +53,57 @@ public record Operator(
     OTHER
   }
 
-  public Operator {
-    keys = List.copyOf(keys);
-    traits = List.copyOf(traits);
-    merged = List.copyOf(merged);
-    children = List.copyOf(children);
+  public Operator(
+      String operator,
+      Kind kind,
+      List<Key> keys,
+      long count,
+      List<Trait> traits,
+      List<List<Column>> merged,
+      Optional<Location> location,
+      List<Node> children) {
+    super(operator, location, children);
+    this.kind = kind;
+    this.keys = List.copyOf(keys);
+    this.count = count;
+    this.traits = List.copyOf(traits);
+    this.merged = List.copyOf(merged);
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** The sort, grouping or window partition keys. */
+  public List<Key> keys() {
+    return keys;
+  }
+
+  /**
+   * The rows of a {@link Kind#LIMIT} or {@link Kind#CONSTANT}, the partitions of a {@link
+   * Kind#COALESCE}, or the distinct aggregates that an {@code Expand} serves; otherwise -1.
+   */
+  public long count() {
+    return count;
+  }
+
+  /** One for each place where it has it. */
+  public List<Trait> traits() {
+    return traits;
+  }
+
+  /** For a union, the columns of its branches that become one. */
+  public List<List<Column>> merged() {
+    return merged;
   }
 
   @Override
   public String describe() {
     if (kind == Kind.CONSTANT) {
-      return operator + (count == 0 ? " (empty)" : "");
+      return operator() + (count == 0 ? " (empty)" : "");
     }
-    return operator
+    return operator()
         + (count < 0 ? "" : " " + count)
         + (keys.isEmpty() ? "" : " by " + Key.list(keys));
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
-  }
-
-  @Override
-  public String toString() {
-    return describe();
   }
 }

@@ -32,12 +32,7 @@ public final class Plan {
   private final IdentityHashMap<Node, Node> parents = new IdentityHashMap<>();
   private final Set<Node> repeats = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  public Plan(
-      Node root, Phase phase, Query query, PlannerSettings settings, List<BlindSpot> blindSpots) {
-    this(root, phase, query, settings, blindSpots, null);
-  }
-
-  /** The plan of a captured query. */
+  /** The call is null for a query that was not captured. */
   public Plan(
       Node root,
       Phase phase,
@@ -156,6 +151,11 @@ public final class Plan {
 
   public Optional<Node> parentOf(Node node) {
     return Optional.ofNullable(parents.get(node));
+  }
+
+  /** Whether it shows a job on RDDs, and so no query. */
+  public boolean isOfRdds() {
+    return root.operator().equals(Operator.RDD);
   }
 
   /** Whether adaptive execution has had the chance to change this plan. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param computations in a captured job, its joins and aggregates that no cache holds, outermost
  *     first
  * @param growth how a loop has blown it up, or null
+ * @param streaming what it keeps between micro-batches, or null if it is no stream
  */
 public record Query(
     List<Source> sources,
@@ -24,7 +25,8 @@ public record Query(
     List<String> declaredTables,
     List<String> actualTables,
     List<Computation> computations,
-    @Nullable Growth growth) {
+    @Nullable Growth growth,
+    @Nullable Streaming streaming) {
   /**
    * A join or an aggregate.
    *
@@ -46,6 +48,28 @@ public record Query(
    * @param times how often, or if it doubles the plan, how many copies there are
    */
   public record Growth(String operator, int times, boolean doubles, Optional<Location> location) {}
+
+  /**
+   * What a stream remembers.
+   *
+   * @param watermarks the columns that the query gives one
+   */
+  public record Streaming(List<String> watermarks, List<State> state) {}
+
+  /**
+   * An operator that holds rows from one micro-batch to the next.
+   *
+   * @param bounded whether a watermark or a timeout lets it forget them
+   */
+  public record State(Kind kind, boolean bounded, Optional<Location> location) {
+    /** What the rows are held for. */
+    public enum Kind {
+      AGGREGATE,
+      DEDUPLICATE,
+      JOIN,
+      CUSTOM
+    }
+  }
 
   public Query {
     computations = List.copyOf(computations);

@@ -2,32 +2,22 @@ package io.github.planassert.plan;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A read of a table, of files or of rows in memory.
- *
- * @param format such as {@code parquet}, {@code delta}, {@code iceberg}, {@code jdbc} or {@link
- *     #IN_MEMORY}
- * @param fileBytes what the files add up to, if the size does not come from them; or null
- * @param data how much of the declared table its filters on partitions keep, whatever the planner
- *     assumes; or null if no size is declared
- */
-public record Scan(
-    String operator,
-    Table table,
-    Origin origin,
-    String format,
-    Size size,
-    @Nullable Long fileBytes,
-    @Nullable Size data,
-    Columns columns,
-    Filters filters,
-    Layout layout,
-    Reading reading,
-    Optional<Location> location,
-    List<Node> children)
-    implements Input {
+/** A read of a table, of files or of rows in memory. */
+public final class Scan extends AbstractNode implements Input {
+  private final Table table;
+  private final Origin origin;
+  private final String format;
+  private final Size size;
+  private final @Nullable Long fileBytes;
+  private final @Nullable Size data;
+  private final Columns columns;
+  private final Filters filters;
+  private final Layout layout;
+  private final Reading reading;
+
   /**
    * How the scan gets at its rows.
    *
@@ -49,11 +39,26 @@ public record Scan(
    *
    * @param all those of the table
    * @param read those taken from the data; partition values are not
+   * @param unnamed in a guarded plan, what the code does with columns that it does not name; null
+   *     if it does not keep them
    */
-  public record Columns(List<String> all, List<String> read) {
+  public record Columns(List<String> all, List<String> read, @Nullable Unnamed unnamed) {
     public Columns {
       all = List.copyOf(all);
       read = List.copyOf(read);
+    }
+  }
+
+  /**
+   * Says that the code keeps whatever columns a table has.
+   *
+   * @param dropped those that it leaves out all the same
+   * @param compared those by which it compares whole rows, as {@code distinct()} does
+   */
+  public record Unnamed(Set<String> dropped, Set<String> compared) {
+    public Unnamed {
+      dropped = Set.copyOf(dropped);
+      compared = Set.copyOf(compared);
     }
   }
 
@@ -117,8 +122,80 @@ public record Scan(
     }
   }
 
-  public Scan {
-    children = List.copyOf(children);
+  public Scan(
+      String operator,
+      Table table,
+      Origin origin,
+      String format,
+      Size size,
+      @Nullable Long fileBytes,
+      @Nullable Size data,
+      Columns columns,
+      Filters filters,
+      Layout layout,
+      Reading reading,
+      Optional<Location> location,
+      List<Node> children) {
+    super(operator, location, children);
+    this.table = table;
+    this.origin = origin;
+    this.format = format;
+    this.size = size;
+    this.fileBytes = fileBytes;
+    this.data = data;
+    this.columns = columns;
+    this.filters = filters;
+    this.layout = layout;
+    this.reading = reading;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  /**
+   * Such as {@code parquet}, {@code delta}, {@code iceberg}, {@code jdbc} or {@link #IN_MEMORY}.
+   */
+  public String format() {
+    return format;
+  }
+
+  @Override
+  public Size size() {
+    return size;
+  }
+
+  /** What the files add up to, if the size does not come from them; or null. */
+  public @Nullable Long fileBytes() {
+    return fileBytes;
+  }
+
+  /**
+   * How much of the declared table its filters on partitions keep, whatever the planner assumes; or
+   * null if no size is declared.
+   */
+  public @Nullable Size data() {
+    return data;
+  }
+
+  public Columns columns() {
+    return columns;
+  }
+
+  public Filters filters() {
+    return filters;
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public Reading reading() {
+    return reading;
   }
 
   @Override
@@ -139,20 +216,5 @@ public record Scan(
   @Override
   public String describe() {
     return "Scan " + name() + " " + columns.read();
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
-  }
-
-  @Override
-  public String toString() {
-    return describe();
   }
 }

@@ -4,25 +4,15 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An exchange of rows between partitions.
- *
- * @param requested whether the query asks for it with a repartition, rather than an operator
- *     needing it
- * @param partitions their number, if the query states it; otherwise -1
- * @param outcome what adaptive execution measured once it had run; null in an initial plan
- */
-public record Shuffle(
-    String operator,
-    int workId,
-    Partitioning partitioning,
-    List<Key> keys,
-    boolean requested,
-    int partitions,
-    @Nullable Outcome outcome,
-    Optional<Location> location,
-    List<Node> children)
-    implements Shared {
+/** An exchange of rows between partitions. */
+public final class Shuffle extends AbstractNode implements Shared {
+  private final int workId;
+  private final Partitioning partitioning;
+  private final List<Key> keys;
+  private final boolean requested;
+  private final int partitions;
+  private final @Nullable Outcome outcome;
+
   /** The {@link #operator()} of the shuffle in Delta's optimized write. */
   public static final String OPTIMIZED_WRITE = "DeltaOptimizedWriter";
 
@@ -42,9 +32,51 @@ public record Shuffle(
     OTHER
   }
 
-  public Shuffle {
-    keys = List.copyOf(keys);
-    children = List.copyOf(children);
+  public Shuffle(
+      String operator,
+      int workId,
+      Partitioning partitioning,
+      List<Key> keys,
+      boolean requested,
+      int partitions,
+      @Nullable Outcome outcome,
+      Optional<Location> location,
+      List<Node> children) {
+    super(operator, location, children);
+    this.workId = workId;
+    this.partitioning = partitioning;
+    this.keys = List.copyOf(keys);
+    this.requested = requested;
+    this.partitions = partitions;
+    this.outcome = outcome;
+  }
+
+  @Override
+  public int workId() {
+    return workId;
+  }
+
+  public Partitioning partitioning() {
+    return partitioning;
+  }
+
+  public List<Key> keys() {
+    return keys;
+  }
+
+  /** Whether the query asks for it with a repartition, rather than an operator needing it. */
+  public boolean requested() {
+    return requested;
+  }
+
+  /** Their number, if the query states it; otherwise -1. */
+  public int partitions() {
+    return partitions;
+  }
+
+  /** What adaptive execution measured once it had run; null in an initial plan. */
+  public @Nullable Outcome outcome() {
+    return outcome;
   }
 
   @Override
@@ -61,20 +93,5 @@ public record Shuffle(
       case ROUND_ROBIN -> " round robin";
       case OTHER -> "";
     };
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
-  }
-
-  @Override
-  public String toString() {
-    return describe();
   }
 }

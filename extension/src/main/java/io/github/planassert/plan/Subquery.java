@@ -1,19 +1,35 @@
 package io.github.planassert.plan;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/**
- * A query whose result an operator needs as a value.
- *
- * @param prunes whether it supplies the keys of dynamic partition pruning
- * @param bloomFilter whether Spark added it to build a runtime Bloom filter for a join
- */
-public record Subquery(
-    String operator, int workId, boolean prunes, boolean bloomFilter, List<Node> children)
-    implements Shared {
-  public Subquery {
-    children = List.copyOf(children);
+/** A query whose result an operator needs as a value. */
+public final class Subquery extends AbstractNode implements Shared {
+  private final int workId;
+  private final boolean prunes;
+  private final boolean bloomFilter;
+
+  public Subquery(
+      String operator, int workId, boolean prunes, boolean bloomFilter, List<Node> children) {
+    super(operator, Optional.empty(), children);
+    this.workId = workId;
+    this.prunes = prunes;
+    this.bloomFilter = bloomFilter;
+  }
+
+  @Override
+  public int workId() {
+    return workId;
+  }
+
+  /** Whether it supplies the keys of dynamic partition pruning. */
+  public boolean prunes() {
+    return prunes;
+  }
+
+  /** Whether Spark added it to build a runtime Bloom filter for a join. */
+  public boolean bloomFilter() {
+    return bloomFilter;
   }
 
   @Override
@@ -21,20 +37,5 @@ public record Subquery(
     return prunes
         ? "Subquery for dynamic pruning"
         : bloomFilter ? "Subquery for a runtime Bloom filter" : "Subquery";
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
-  }
-
-  @Override
-  public String toString() {
-    return describe();
   }
 }

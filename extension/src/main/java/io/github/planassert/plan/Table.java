@@ -20,6 +20,10 @@ public record Table(String name, List<String> identifier, List<String> paths) {
 
   private static final Pattern START = Pattern.compile("file:/*(?=/)|\\./");
 
+  private static final Pattern VOLATILE =
+      Pattern.compile(
+          "\\p{XDigit}{8}([-_]?\\p{XDigit}{4}){3}[-_]?\\p{XDigit}{12}|\\d{4}-\\d\\d-\\d\\d|\\d{6,}");
+
   public Table {
     identifier = List.copyOf(identifier);
     paths = List.copyOf(paths);
@@ -67,6 +71,11 @@ public record Table(String name, List<String> identifier, List<String> paths) {
                 endsWith(path, suffix, '/', caseSensitive)
                     || (suffix.startsWith("/")
                         && endsWith(path, COPIES + suffix, '/', caseSensitive)));
+  }
+
+  /** A name or path with a star for each part that changes between runs, such as a date. */
+  public static String steady(String text) {
+    return VOLATILE.matcher(text).replaceAll("*");
   }
 
   /** A path as {@link #paths()} spells it: forward slashes, and no {@code file:} scheme. */

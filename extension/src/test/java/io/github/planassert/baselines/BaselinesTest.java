@@ -58,7 +58,7 @@ class BaselinesTest {
     assertThat(file)
         .hasContent(
             """
-            planassert baseline 2
+            planassert baseline 3
             Query
               BroadcastHashJoin INNER because [size] on [facts.id = names.id]
                 Scan facts reads [id]
@@ -90,7 +90,7 @@ Expecting the plan to match its baseline /plans/io.github.planassert.baselines.B
   --- baseline
   +++ plan
   @@ -1,5 +1,9 @@
-   planassert baseline 2
+   planassert baseline 3
    Query
   -  BroadcastHashJoin INNER because [size] on [facts.id = names.id]
   -    Scan facts reads [id]
@@ -161,9 +161,9 @@ If this plan is right, accept it and commit the file:
     update(Two.class).assertAllPassed(1);
     assertThat(file).hasContent(whole);
 
-    Files.writeString(file, "planassert baseline 3\nnew things\n");
+    Files.writeString(file, "planassert baseline 4\nnew things\n");
     assertThat(update(Two.class).onlyFailure())
-        .hasMessageContainingAll("both.plan", "newer format 3", "Upgrade planassert");
+        .hasMessageContainingAll("both.plan", "newer format 4", "Upgrade planassert");
     assertThat(file).content().contains("new things");
     assertThat(run(Two.class, "planassert.baselines", "yes").onlyFailure())
         .hasMessageContainingAll("\"yes\"", "\"update\"");
@@ -230,7 +230,7 @@ If this plan is right, accept it and commit the file:
     assertThat(fileOf(Queries.class, "keeps.by-label.plan"))
         .hasContent(
             """
-        planassert baseline 2
+        planassert baseline 3
         Query
           Aggregate by [countries.label]
             Shuffle by [countries.label]
@@ -253,7 +253,7 @@ If this plan is right, accept it and commit the file:
     assertThat(fileOf(Job.class, "guards.plan"))
         .hasContent(
             """
-        planassert baseline 2
+        planassert baseline 3
         Query
           Write in/orders
             Scan range(id) reads [id]

@@ -13,12 +13,15 @@ import io.github.planassert.internal.baseline.Change;
 import io.github.planassert.internal.baseline.Comparison;
 import io.github.planassert.internal.baseline.Subject;
 import io.github.planassert.internal.hazard.Hazards;
-import io.github.planassert.internal.spark.capture.Capture;
+import io.github.planassert.internal.run.Running;
+import io.github.planassert.internal.spark.record.Capture;
+import io.github.planassert.internal.spark.record.Recording;
 import io.github.planassert.plan.Plan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -61,7 +64,6 @@ class ChangesTest {
   @SparkLocal.Session SparkSession spark;
   @TempDir Path folder;
   private final List<Pair> pairs = new ArrayList<>();
-  private final List<Plan> looked = new ArrayList<>();
 
   @BeforeAll
   static void createTables(SparkSession spark) {
@@ -487,25 +489,26 @@ class ChangesTest {
   }
 
   private Runnable looking(Supplier<Dataset<?>> query) {
-    return () -> looked.add(planOf(query.get()));
+    return () -> recording = new Recording(List.of(List.of(planOf(query.get()))), Map.of());
   }
 
   private Runnable capturing(Runnable job) {
     return () -> {
-      Capture capture = Capture.of(spark, job::run, query -> {});
-      capture.actions().forEach(action -> looked.add(action.plan(Plan.Phase.INITIAL)));
-      hidden = capture.hidden() == null ? List.of() : capture.hidden().rddShuffles();
+      Capture capture = new Capture(spark);
+      assertThat(Running.record(capture, job::run)).isEmpty();
+      recording = capture.recording(Plan.Phase.INITIAL);
     };
   }
 
-  private List<String> hidden = List.of();
+  private Recording recording;
 
   private Baseline baselineOf(Runnable form) {
-    looked.clear();
-    hidden = List.of();
+
     form.run();
     spark.catalog().clearCache();
-    return new Subject(List.copyOf(looked), new Hazards(looked)::of, hidden).baseline();
+    return new Subject(
+            recording.plans(), new Hazards(recording.runs(), recording.idleCaches())::of, false)
+        .baseline();
   }
 
   private Dataset<Row> table(String name) {

@@ -15,14 +15,18 @@ import io.github.planassert.PlansAssert;
 import io.github.planassert.SparkLocal;
 import io.github.planassert.TableSize;
 import io.github.planassert.plan.JoinStrategy;
+import io.github.planassert.plan.Node;
 import io.github.planassert.testing.Runs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.ForeachFunction;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
@@ -247,10 +251,41 @@ class CaptureTest {
   }
 
   @Test
-  @SparkLocal(conf = "spark.scheduler.listenerbus.eventqueue.planassert.capacity=1")
-  void droppedEventsAreNoVerdict() {
-    assertCannotTell(
-        () -> assertThatPlans(spark, () -> spark.range(0, 999, 1, 200).count()), "dropped");
+  @SparkLocal(conf = "spark.scheduler.listenerbus.eventqueue.capacity=1")
+  void eventsThatSparkDropsAreSeenAllTheSame() {
+    assertThatPlans(spark, () -> spark.range(0, 999, 1, 200).count()).single().hasShuffleCount(1);
+  }
+
+  @Test
+  void aJobOnRddsHasAPlanOfItsShuffles() {
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    JavaPairRDD<Integer, Integer> pairs =
+        context.parallelize(List.of(1, 2, 3), 3).keyBy(number -> number);
+
+    PlanAssert plan =
+        assertThatPlans(spark, () -> pairs.groupByKey(8).cache().sortByKey().take(3)).single();
+
+    plan.hasShuffleCount(2);
+    assertCannotTell(plan::hasNoHazards, "RDDs");
+    assertThat(plan.actual().shuffles())
+        .map(
+            shuffle ->
+                shuffle.operator()
+                    + " "
+                    + shuffle.partitions()
+                    + " "
+                    + shuffle.location().orElseThrow().file())
+        .containsExactly("sortByKey -1 CaptureTest.java", "groupByKey 8 CaptureTest.java");
+    assertThat(plan.actual().nodes()).map(Node::operator).contains("cache");
+  }
+
+  @Test
+  void toLocalIteratorIsNoRddWork() {
+    assertThatPlans(
+            spark,
+            () -> spark.table("facts").distinct().toLocalIterator().forEachRemaining(row -> {}))
+        .single()
+        .hasShuffleCount(1);
   }
 
   private static final CountDownLatch TASK_STARTED = new CountDownLatch(1);

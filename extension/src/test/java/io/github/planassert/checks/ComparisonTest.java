@@ -258,6 +258,6 @@ class ComparisonTest extends Shop {
   }
 
   private Baseline steps(String sql) {
-    return new Subject(List.of(planOf(spark.sql(sql))), Hazards::in, List.of()).baseline();
+    return new Subject(List.of(planOf(spark.sql(sql))), Hazards::in, false).baseline();
   }
 }

@@ -250,8 +250,8 @@ class FailClosedTest extends Shop {
                           .count();
                       rows(3).collectAsList();
                     })
-                .allSatisfy(PlanAssert::hasNoShuffle),
-        "RDD API");
+                .allSatisfy(PlanAssert::hasNoHazards),
+        "RDDs");
 
     Dataset<Row> older = rows(3).repartition(2).localCheckpoint();
     assertThatPlans(spark, () -> rows(3).repartition(2).localCheckpoint().collectAsList())
@@ -264,5 +264,30 @@ class FailClosedTest extends Shop {
                 .last()
                 .hasNoShuffle(),
         "checkpoint");
+  }
+
+  @Test
+  void aUsersConditionPassesTheSameGate() {
+    Dataset<Row> cut = rows(3).repartition(2).localCheckpoint();
+    assertCannotTell(
+        () -> assertThatPlan(cut).matches(plan -> plan.shuffles().isEmpty()), "checkpoint");
+    assertCannotTell(
+        () -> assertThatPlan(cut).doesNotMatch(plan -> !plan.shuffles().isEmpty()), "checkpoint");
+    assertCannotTell(
+        () ->
+            assertThatPlans(spark, cut::collectAsList)
+                .satisfies(plans -> assertThat(plans.get(0).shuffles()).isEmpty()),
+        "checkpoint");
+
+    Dataset<Row> partlySized = Sizes.assume(rows(3), "2TB").join(rows(2), "k");
+    assertCannotTell(
+        () -> assertThatPlan(partlySized).matches(plan -> plan.shuffles().isEmpty()),
+        "fixture's size");
+    assertCannotTell(
+        () ->
+            assertThatPlan(partlySized)
+                .joinOn("k")
+                .matches(joins -> joins.get(0).strategy().broadcasts()),
+        "fixture's size");
   }
 }

@@ -9,7 +9,7 @@ import io.github.planassert.JoinAssert;
 import io.github.planassert.PlanAssert;
 import io.github.planassert.PlansAssert;
 import io.github.planassert.ScanAssert;
-import io.github.planassert.internal.junit.Locations;
+import io.github.planassert.internal.run.Locations;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.JoinStrategy;

@@ -74,12 +74,11 @@ class ReadingTest {
   }
 
   @Test
-  void plansOnceUntilSomethingChanges() {
+  void plansAnewEachTime() {
     spark.sql("CREATE TABLE t (id BIGINT) USING parquet");
     Dataset<Row> query = spark.table("t").join(spark.range(99), "id");
     Plan first = planOf(query);
 
-    assertThat(planOf(query)).isSameAs(first);
     spark.sql("INSERT INTO t SELECT id FROM range(0, 9999, 1, 1)");
     assertThatPlan(first).broadcasts("t");
     assertThatPlan(query).doesNotBroadcast("t");

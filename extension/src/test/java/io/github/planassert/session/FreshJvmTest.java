@@ -80,7 +80,7 @@ class FreshJvmTest {
         Jvms.runTests(folder, WithoutSpark.class, "-verbose:class").output().lines().toList();
 
     assertThat(loaded)
-        .filteredOn(line -> line.matches("passed 1|.*planassert.internal.junit.ClassListener .*"))
+        .filteredOn(line -> line.matches("passed 1|.*planassert.internal.jupiter.ClassListener .*"))
         .hasSize(2);
     assertThat(loaded)
         .filteredOn(line -> line.matches(".*] (org.apache.spark.sql.catalyst|.*Preloader).*"))

@@ -1,28 +1,65 @@
 package io.github.planassert.internal.baseline;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.LinkedHashMap;
+import io.github.planassert.plan.Hazard;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** The content of a baseline file: one tree for each query. */
 public record Baseline(int format, List<Step> queries) {
   /** The format that is written. */
-  public static final int FORMAT = 2;
+  public static final int FORMAT = 3;
 
   /** Sorted, since a job's threads run its queries in any order. */
   public Baseline {
-    queries = queries.size() == 1 ? queries : Step.sorted(queries);
+    queries = Step.sorted(queries);
   }
 
-  /** With each query once, however often it ran. */
-  public Baseline distinct() {
-    Map<String, Step> byText = new LinkedHashMap<>();
-    queries.forEach(query -> byText.putIfAbsent(query.text(), query));
-    return new Baseline(format, List.copyOf(byText.values()));
+  /** Without the marks of partial runs, which no comparison sees. */
+  public Baseline unmarked() {
+    return new Baseline(format, queries.stream().map(PartialRun::unmarked).toList());
+  }
+
+  /**
+   * Without what the guard of format 2 recorded only by chance: a job's RDD shuffles, and hazards
+   * of caches whose other readers it did not see.
+   */
+  public Baseline asGuardCompares() {
+    if (format != 2) {
+      return this;
+    }
+    List<Step> kept = new ArrayList<>();
+    for (Step query : queries) {
+      Step top = query.children().get(0);
+      if (!top.is(Kind.HIDDEN)) {
+        kept.add(withoutHazardsOfCaches(query));
+      } else if (top.get(Fact.OF).contains(CanonicalForm.UNKNOWN_WORK)) {
+        kept.add(query.over(List.of(top.withOne(Fact.OF, CanonicalForm.UNKNOWN_WORK))));
+      }
+    }
+    return new Baseline(
+        format,
+        kept.stream()
+            .collect(toMap(Step::text, query -> query, (first, same) -> first))
+            .values()
+            .stream()
+            .toList());
+  }
+
+  private static Step withoutHazardsOfCaches(Step step) {
+    List<Hazard> hazards =
+        step.get(Fact.HAZARDS).stream()
+            .filter(
+                hazard ->
+                    !step.is(Kind.CACHE)
+                        || (hazard != Hazard.UNUSED_CACHE && hazard != Hazard.BLOCKED_FILTER))
+            .toList();
+    return step.with(Fact.HAZARDS, hazards)
+        .over(step.children().stream().map(Baseline::withoutHazardsOfCaches).toList());
   }
 
   /** The tables that it reads. */

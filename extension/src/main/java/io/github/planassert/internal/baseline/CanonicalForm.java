@@ -3,9 +3,9 @@ package io.github.planassert.internal.baseline;
 import static io.github.planassert.internal.baseline.StableNames.sorted;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.github.planassert.internal.baseline.Step.Fact;
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.Shapes;
+import io.github.planassert.internal.diagnosis.Volumes;
 import io.github.planassert.plan.Broadcast;
 import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Call;
@@ -16,6 +16,7 @@ import io.github.planassert.plan.Key;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Query;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Shared;
 import io.github.planassert.plan.Shuffle;
@@ -23,27 +24,32 @@ import io.github.planassert.plan.Side;
 import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Subquery;
 import io.github.planassert.plan.Write;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reduces plans to what costs, leaving out all that can change while the work stays the same. */
 final class CanonicalForm {
+  static final String UNKNOWN_WORK = "work";
+
+  private final int format;
   private final Plan plan;
   private final StableNames names;
   private final SameColumns columns;
   private final Map<Node, List<Finding>> hazards;
   private final Map<Integer, Node> owners = new HashMap<>();
 
-  private CanonicalForm(Plan plan, StableNames names, List<Finding> findings) {
+  CanonicalForm(Plan plan, StableNames names, List<Finding> findings, int format) {
+    this.format = format;
     this.plan = plan;
     this.names = names;
     columns = new SameColumns(plan, names);
@@ -51,70 +57,78 @@ final class CanonicalForm {
     plan.work(Shared.class).forEach(shared -> owners.put(shared.workId(), shared));
   }
 
-  static List<Step> of(Subject subject) {
-    StableNames names = new StableNames(subject.plans());
-    return Stream.concat(
-            subject.plans().stream()
-                .map(plan -> new CanonicalForm(plan, names, subject.hazards().apply(plan)).query()),
-            Stream.of(subject.hidden())
-                .filter(hidden -> !hidden.isEmpty())
-                .map(
-                    hidden ->
-                        new Step(Step.QUERY, "", null)
-                            .add(List.of(new Step(Step.HIDDEN, "", null).with(Fact.OF, hidden)))))
-        .toList();
-  }
-
   /** Whether dynamic pruning takes its keys from a broadcast that a join needs anyway. */
   static boolean isBorrowed(Plan plan, Subquery pruning) {
     return plan.isReused(pruning) || pruning.children().stream().allMatch(plan::isReused);
   }
 
-  private Step query() {
-    String action =
-        plan.call()
-            .map(Call::kind)
-            .filter(kind -> kind != Call.Kind.WRITE && kind != Call.Kind.OTHER)
-            .map(CanonicalForm::word)
-            .orElse("");
-    Step query = step(Step.QUERY, action, plan.root()).add(List.of(stepOf(plan.root())));
-    if (!plan.blindSpots().isEmpty()) {
-      query.add(
-          List.of(
-              step(Step.HIDDEN, "", plan.root())
-                  .with(
-                      Fact.OF,
-                      sorted(
-                          plan.blindSpots().stream()
-                              .flatMap(
-                                  spot ->
-                                      spot.rddShuffles().isEmpty()
-                                          ? Stream.of("work")
-                                          : spot.rddShuffles().stream())))));
+  Step query() {
+    Step query = startOf(plan).over(List.of(stepOf(plan.root())));
+    Query.Streaming streaming = plan.query().streaming();
+    if (streaming != null && format >= 3) {
+      query =
+          query
+              .with(Fact.WATERMARKS, sorted(streaming.watermarks().stream()))
+              .with(
+                  Fact.STATE,
+                  Fact.STATE.sorted(
+                      streaming.state().stream()
+                          .map(state -> new Fact.Held(state.kind(), state.bounded()))));
     }
-    foldRepeats(query, new HashSet<>());
-    return query;
+    List<String> hidden =
+        sorted(
+            plan.blindSpots().stream()
+                .flatMap(
+                    spot ->
+                        spot.rddShuffles().isEmpty()
+                            ? Stream.of(UNKNOWN_WORK)
+                            : spot.rddShuffles().stream()));
+    query = foldRepeats(query, new HashSet<>());
+    return hidden.isEmpty()
+        ? query
+        : query.add(List.of(step(Kind.HIDDEN, plan.root()).with(Fact.OF, hidden)));
+  }
+
+  /** The first line of a plan's query. */
+  static Step startOf(Plan plan) {
+    return new Step(Kind.QUERY, new Step.Live(plan, plan.root()))
+        .withOne(
+            Fact.ACTION,
+            plan.call()
+                .map(Call::kind)
+                .filter(kind -> kind != Call.Kind.WRITE && kind != Call.Kind.OTHER)
+                .orElse(null));
+  }
+
+  /** Null for the usual one. */
+  static Shuffle.@Nullable Partitioning mannerOf(Shuffle shuffle) {
+    return shuffle.partitioning() == Shuffle.Partitioning.HASH ? null : shuffle.partitioning();
+  }
+
+  static List<Fact.KeyPair> paired(List<String> left, List<String> right) {
+    return Fact.ON.sorted(
+        IntStream.range(0, Math.min(left.size(), right.size()))
+            .mapToObj(i -> new Fact.KeyPair(left.get(i), right.get(i)))
+            .distinct());
   }
 
   /** Done after sorting, since Spark runs whichever of two equal exchanges the query has first. */
-  private void foldRepeats(Step step, Set<Integer> seen) {
-    step.replaceChildren(
-        child -> {
-          if (child.live().orElseThrow().node() instanceof Shared shared
-              && !child.kind().equals(Step.HIDDEN)
-              && !seen.add(shared.workId())) {
-            // Spark 4 hangs a filter's scalar subquery on the scan as well, which is no further
-            // work.
-            return shared instanceof Subquery
-                ? Optional.empty()
-                : Optional.of(
-                    step(Step.REUSED, child.kind(), shared)
-                        .with(Fact.OF, child.tables())
-                        .with(Fact.RUNS, child.get(Fact.RUNS)));
-          }
-          foldRepeats(child, seen);
-          return Optional.of(child);
-        });
+  private Step foldRepeats(Step step, Set<Integer> seen) {
+    List<Step> kept = new ArrayList<>();
+    for (Step child : step.children()) {
+      if (!(child.live().orElseThrow().node() instanceof Shared shared)
+          || seen.add(shared.workId())) {
+        kept.add(foldRepeats(child, seen));
+      } else if (!(shared instanceof Subquery)) {
+        // Spark 4 hangs a filter's scalar subquery on the scan as well, which is no further work.
+        kept.add(
+            step(Kind.REUSED, shared)
+                .withOne(Fact.REUSES, child.kind())
+                .with(Fact.OF, List.copyOf(child.tables()))
+                .with(Fact.RUNS, child.get(Fact.RUNS)));
+      }
+    }
+    return step.over(kept);
   }
 
   private Step stepOf(Node given) {
@@ -134,14 +148,13 @@ final class CanonicalForm {
                                 : inputs))
                 .orElseGet(() -> inputs.get(0));
     if (node instanceof Operator operator) {
-      step.also(
-          Fact.RUNS,
+      Stream<Operator.Trait> code =
           operator.traits().stream()
-              .filter(trait -> trait == Operator.Trait.UDF || trait == Operator.Trait.LAMBDA)
-              .map(CanonicalForm::word)
-              .toList());
+              .filter(trait -> trait == Operator.Trait.UDF || trait == Operator.Trait.LAMBDA);
+      step =
+          step.with(Fact.RUNS, Fact.RUNS.sorted(Stream.concat(step.get(Fact.RUNS).stream(), code)));
       if (operator.traits().contains(Operator.Trait.RUNTIME_FILTER)) {
-        step.with(Fact.RUNTIME_FILTER, List.of("bloom"));
+        step = step.withOne(Fact.RUNTIME_FILTER, Fact.RuntimeFilter.BLOOM);
       }
     }
     return step.withHazards(hazards.getOrDefault(node, List.of()))
@@ -163,12 +176,8 @@ final class CanonicalForm {
     }
     if (node instanceof Shuffle shuffle) {
       return Optional.of(
-          step(
-                  Step.SHUFFLE,
-                  shuffle.partitioning() == Shuffle.Partitioning.HASH
-                      ? ""
-                      : shuffle.partitioning().name(),
-                  node)
+          step(Kind.SHUFFLE, node)
+              .withOne(Fact.MANNER, mannerOf(shuffle))
               .with(Fact.BY, sorted(columns.of(shuffle.keys(), node)))
               .with(Fact.PARTITIONS, counted(shuffle.partitions())));
     }
@@ -177,21 +186,21 @@ final class CanonicalForm {
               .filter(parent -> parent instanceof Join join && buildsByChance(join))
               .isPresent()
           ? Optional.empty()
-          : Optional.of(step(Step.BROADCAST, "", node));
+          : Optional.of(step(Kind.BROADCAST, node));
     }
     if (node instanceof CacheRead cache) {
       return Optional.of(
-          step(
-              Step.CACHE,
-              String.join("+", sorted(Stream.of(names.of(cache).split("\\+", -1)))),
-              node));
+          step(Kind.CACHE, node)
+              .withOne(
+                  Fact.NAME,
+                  String.join("+", sorted(Stream.of(names.of(cache).split("\\+", -1))))));
     }
     if (node instanceof Write write) {
-      return Optional.of(step(Step.WRITE, names.of(write.target()), node));
+      return Optional.of(step(Kind.WRITE, node).withOne(Fact.NAME, names.of(write.target())));
     }
     return node instanceof Operator operator
         ? operator(operator)
-        : Optional.of(step(Step.SUBQUERY, "", node));
+        : Optional.of(step(Kind.SUBQUERY, node));
   }
 
   /**
@@ -215,17 +224,12 @@ final class CanonicalForm {
             ? JoinType.LEFT_OUTER
             : join.type().isInnerLike() ? JoinType.INNER : join.type();
     Key condition = join.condition();
-    return step(Step.kindOf(join.strategy()), type.name(), join)
-        .with(Fact.BUILDS, built == null ? List.of() : List.of(built == first ? "left" : "right"))
-        .with(
-            Fact.BECAUSE,
-            join.strategy().broadcasts()
-                ? List.of(
-                    word(
-                        join.decidedBy() == Join.Decider.ADAPTIVE
-                            ? Join.Decider.SIZE
-                            : join.decidedBy()))
-                : List.of())
+    Join.Decider decider =
+        join.decidedBy() == Join.Decider.ADAPTIVE ? Join.Decider.SIZE : join.decidedBy();
+    return step(Kind.of(join.strategy()), join)
+        .withOne(Fact.JOIN_TYPE, type)
+        .withOne(Fact.BUILDS, built == null ? null : built == first ? Side.LEFT : Side.RIGHT)
+        .withOne(Fact.BECAUSE, join.strategy().broadcasts() ? decider : null)
         .with(Fact.ON, keyPairs(join, first))
         .with(
             Fact.AND,
@@ -238,13 +242,11 @@ final class CanonicalForm {
     return input.tables() + input.text() + keyPairs(join, side);
   }
 
-  private List<String> keyPairs(Join join, Side first) {
+  private List<Fact.KeyPair> keyPairs(Join join, Side first) {
     List<String> one = columns.of(join.side(first).keys(), join.side(first).node()).toList();
     List<String> other =
         columns.of(join.side(first.other()).keys(), join.side(first.other()).node()).toList();
-    return sorted(
-        IntStream.range(0, Math.min(one.size(), other.size()))
-            .mapToObj(i -> one.get(i) + " = " + other.get(i)));
+    return paired(one, other);
   }
 
   /**
@@ -277,8 +279,11 @@ final class CanonicalForm {
                                 .computeIfAbsent(
                                     column, unused -> EnumSet.noneOf(Filter.Shape.class))
                                 .add(filter.shape())));
-    return step(Step.SCAN, names.of(scan), scan)
-        .with(Fact.READS, StableNames.readBy(scan))
+    Scan.Unnamed unnamed = scan.columns().unnamed();
+    return step(Kind.SCAN, scan)
+        .withOne(Fact.NAME, names.of(scan))
+        .with(Fact.READS, unnamed == null ? StableNames.readBy(scan) : List.of(Fact.ALL_COLUMNS))
+        .with(Fact.WITHOUT, unnamed == null ? List.of() : sorted(unnamed.dropped().stream()))
         .with(
             Fact.PUSHES,
             sorted(
@@ -288,7 +293,7 @@ final class CanonicalForm {
         .with(
             Fact.PRUNES,
             shapes.entrySet().stream()
-                .map(column -> Reach.of(column.getValue()).after(column.getKey()))
+                .map(column -> new Fact.Pruned(column.getKey(), Reach.of(column.getValue())))
                 .toList())
         .with(Fact.PRUNES_DYNAMICALLY, sorted(scan.filters().dynamic().stream()))
         .with(Fact.BUCKETS, scan.layout().grouped() ? scan.layout().bucketColumns() : List.of());
@@ -300,48 +305,50 @@ final class CanonicalForm {
     List<Operator.Trait> traits = operator.traits();
     if (traits.contains(Operator.Trait.EXPLODE) || traits.contains(Operator.Trait.EXPAND)) {
       return Optional.of(
-          step(traits.contains(Operator.Trait.EXPLODE) ? Step.EXPLODE : Step.EXPAND, "", operator)
+          step(traits.contains(Operator.Trait.EXPLODE) ? Kind.EXPLODE : Kind.EXPAND, operator)
               .with(Fact.COPIES, counted(operator.count())));
     }
-    List<String> keeps =
+    List<Fact.Kept> keeps =
         traits.contains(Operator.Trait.KEEPS_ROWS)
-            ? List.of("rows")
-            : traits.contains(Operator.Trait.KEEPS_VALUES) ? List.of("values") : List.of();
+            ? List.of(Fact.Kept.ROWS)
+            : traits.contains(Operator.Trait.KEEPS_VALUES) ? List.of(Fact.Kept.VALUES) : List.of();
     return Optional.ofNullable(
         switch (operator.kind()) {
           // Only the order of a sort that the query asks for means anything.
           case SORT ->
-              servesEarlyGroupLimit(operator)
+              servesEarlyGroupLimit(operator) || dependsOnUnnamedColumns(operator)
                   ? null
-                  : step(Step.SORT, "", operator)
+                  : step(Kind.SORT, operator)
                       .with(Fact.BY, isOrderAsked(operator) ? keys : sorted(keys.stream()));
           case AGGREGATE ->
-              step(Step.AGGREGATE, "", operator)
+              step(Kind.AGGREGATE, operator)
                   .with(Fact.BY, sorted(keys.stream()))
                   .with(Fact.KEEPS, keeps)
-                  .with(Fact.LACKS, shufflesEveryRow(operator) ? List.of("partial") : List.of());
+                  .with(
+                      Fact.LACKS,
+                      shufflesEveryRow(operator) ? List.of(Fact.Lack.PARTIAL) : List.of());
           case WINDOW ->
-              step(Step.WINDOW, "", operator)
+              step(Kind.WINDOW, operator)
                   .with(Fact.BY, sorted(keys.stream()))
                   .with(
                       Fact.KEEPS,
                       has(operator.children().get(0), Operator.Trait.GROUP_LIMIT)
-                          ? List.of("top")
+                          ? List.of(Fact.Kept.TOP)
                           : List.of());
           case COALESCE ->
-              step(Step.COALESCE, "", operator).with(Fact.PARTITIONS, counted(operator.count()));
-          case LIMIT -> step(Step.LIMIT, "", operator);
-          case UNION -> step("Union", "", operator);
-          case CONSTANT -> step("Constant", "", operator);
+              step(Kind.COALESCE, operator).with(Fact.PARTITIONS, counted(operator.count()));
+          case LIMIT -> step(Kind.LIMIT, operator);
+          case UNION -> step(Kind.UNION, operator);
+          case CONSTANT -> step(Kind.CONSTANT, operator);
           // Any other fork or leaf must show, or the tree would lose its shape.
           default ->
               operator.feeders().size() != 1
-                  ? step("Operator", operator.operator(), operator)
+                  ? step(Kind.OPERATOR, operator).withOne(Fact.NAME, operator.operator())
                   : keeps.isEmpty()
                       ? null
-                      : step(Step.AGGREGATE, "", operator)
+                      : step(Kind.AGGREGATE, operator)
                           .with(Fact.KEEPS, keeps)
-                          .with(Fact.LACKS, List.of("partial"));
+                          .with(Fact.LACKS, List.of(Fact.Lack.PARTIAL));
         });
   }
 
@@ -352,6 +359,27 @@ final class CanonicalForm {
         .flatMap(plan::parentOf)
         .filter(above -> !Shapes.is(above, Operator.Kind.WINDOW))
         .isPresent();
+  }
+
+  /**
+   * Spark aggregates whole rows by sorting only if they hold text, and then spares the next
+   * operator its sort.
+   */
+  private boolean dependsOnUnnamedColumns(Operator sort) {
+    if (isOrderAsked(sort)
+        || Volumes.scansBehind(sort).stream().allMatch(scan -> scan.columns().unnamed() == null)) {
+      return false;
+    }
+    Node parent = plan.parentOf(sort).orElseThrow();
+    return Shapes.is(parent, Operator.Kind.AGGREGATE)
+        || Shapes.is(parent, Operator.Kind.PARTIAL_AGGREGATE)
+        || followsAggregate(sort);
+  }
+
+  private static boolean followsAggregate(Node node) {
+    return Shapes.is(node, Operator.Kind.AGGREGATE)
+        || (!(node instanceof Shared)
+            && node.feeders().stream().anyMatch(CanonicalForm::followsAggregate));
   }
 
   private boolean isOrderAsked(Operator sort) {
@@ -386,15 +414,11 @@ final class CanonicalForm {
     return node instanceof Operator operator && operator.traits().contains(trait);
   }
 
-  private static List<String> counted(long count) {
-    return count < 0 ? List.of() : List.of(String.valueOf(count));
+  static List<Long> counted(long count) {
+    return count < 0 ? List.of() : List.of(count);
   }
 
-  private static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-  }
-
-  private Step step(String kind, String subject, Node node) {
-    return new Step(kind, subject, new Step.Live(plan, node));
+  private Step step(Kind kind, Node node) {
+    return new Step(kind, new Step.Live(plan, node));
   }
 }

@@ -105,7 +105,7 @@ final class Causes {
       case JOIN_COUNT -> 6;
       case PUSHDOWN, PRUNING -> 7;
       case JOIN -> 8;
-      case REUSE -> 9;
+      case REUSE, STATE -> 9;
       default -> worse ? 10 : 11;
     };
   }
@@ -151,6 +151,7 @@ final class Causes {
           related
               && effect.verdict() == Verdict.REGRESSION
               && (effect.topic() == Topic.SCAN || effect.topic() == Topic.SHUFFLE);
+      case STATE -> effect.topic() == Topic.QUERY && effect.verdict() == Verdict.NEUTRAL;
       default ->
           worse
               && related

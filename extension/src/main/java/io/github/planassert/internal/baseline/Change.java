@@ -1,8 +1,11 @@
 package io.github.planassert.internal.baseline;
 
+import static java.util.Comparator.comparing;
+
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.diagnosis.Volumes;
 import io.github.planassert.plan.Location;
+import io.github.planassert.plan.Query;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -63,6 +66,8 @@ public record Change(
     HAZARD,
     /** A query that is new or gone, or its action. */
     QUERY,
+    /** What a stream holds between its batches. */
+    STATE,
     /** Any other operator. */
     OPERATOR,
     OTHER
@@ -105,15 +110,18 @@ public record Change(
   public Optional<Location> location() {
     return finding()
         .flatMap(Finding::location)
-        .or(
-            () ->
-                live()
-                    .flatMap(
-                        live ->
-                            (topic == Topic.QUERY
-                                    ? Optional.<Location>empty()
-                                    : live.node().location())
-                                .or(live.plan()::location)));
+        .or(() -> live().flatMap(live -> ownLineIn(live).or(live.plan()::location)));
+  }
+
+  private Optional<Location> ownLineIn(Step.Live live) {
+    Query.Streaming streaming = live.plan().query().streaming();
+    if (topic == Topic.STATE && streaming != null) {
+      return streaming.state().stream()
+          .filter(state -> state.kind().name().equals(detail))
+          .min(comparing(Query.State::bounded))
+          .flatMap(Query.State::location);
+    }
+    return topic == Topic.QUERY ? Optional.empty() : live.node().location();
   }
 
   /** The declared bytes that it concerns. */

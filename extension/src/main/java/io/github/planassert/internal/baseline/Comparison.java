@@ -4,8 +4,8 @@ import static java.util.Comparator.comparing;
 
 import io.github.planassert.internal.baseline.Change.Topic;
 import io.github.planassert.internal.baseline.Change.Verdict;
-import io.github.planassert.internal.baseline.Step.Fact;
 import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.Call;
 import io.github.planassert.plan.Hazard;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,30 +15,21 @@ import java.util.stream.Stream;
 
 /** Lists the differences between two baselines, each under its cause. */
 public final class Comparison {
+  private static final List<Call.Kind> ACTIONS_BY_COST =
+      List.of(Call.Kind.TAKE, Call.Kind.COUNT, Call.Kind.COLLECT);
+
   private Comparison() {}
 
   /**
    * The changes, regressions first and among them the largest data; empty only if the two are the
    * same.
    */
-  public static List<Change> of(Baseline stored, Baseline now) {
+  public static List<Change> of(Baseline marked, Baseline markedNow) {
+    Baseline stored = marked.unmarked();
+    Baseline now = markedNow.unmarked();
     List<Step> before = stored.queries();
     List<Step> after = now.queries();
-    boolean single = before.size() == 1 && after.size() == 1;
-    Pairing queries =
-        Pairing.of(
-            before,
-            after,
-            List.of(
-                Step::text,
-                query -> List.of(target(query), query.subject(), query.tables()),
-                query -> single ? "" : target(query).isEmpty() ? query : target(query),
-                query ->
-                    target(query).isEmpty() ? List.of("", query.tables()) : List.of(query.tables()),
-                query ->
-                    target(query).isEmpty() && !query.tables().isEmpty()
-                        ? query.tables().first()
-                        : query));
+    Pairing queries = pair(before, after);
     List<Change> changes = new ArrayList<>();
     Map<Step, Integer> numbers = new HashMap<>();
     for (Pairing.Pair pair : queries.pairs()) {
@@ -92,6 +83,24 @@ public final class Comparison {
         .toList();
   }
 
+  /** Equal queries first, then those that are most alike. */
+  static Pairing pair(List<Step> before, List<Step> after) {
+    boolean single = before.size() == 1 && after.size() == 1;
+    return Pairing.of(
+        before,
+        after,
+        List.of(
+            Step::text,
+            query -> List.of(target(query), query.get(Fact.ACTION), query.tables()),
+            query -> single ? "" : target(query).isEmpty() ? query : target(query),
+            query ->
+                target(query).isEmpty() ? List.of("", query.tables()) : List.of(query.tables()),
+            query ->
+                target(query).isEmpty() && !query.tables().isEmpty()
+                    ? query.tables().first()
+                    : query));
+  }
+
   private static List<Change> compareQueries(Step beforeQuery, Step afterQuery) {
     List<Step> before = beforeQuery.flatten();
     List<Step> after = afterQuery.flatten();
@@ -102,12 +111,11 @@ public final class Comparison {
     List<Change> changes = new ArrayList<>(joins.changes());
     changes.addAll(ScanChanges.between(before, after));
     changes.addAll(OperatorChanges.between(before, after, joins::accountsFor));
+    changes.addAll(RddChanges.between(before, after));
+    changes.addAll(StreamChanges.between(beforeQuery, afterQuery));
     Pairing caches =
         Pairing.among(
-            before,
-            after,
-            step -> step.kind().equals(Step.CACHE),
-            List.of(Step::subject, unused -> ""));
+            before, after, step -> step.is(Kind.CACHE), List.of(Step::name, unused -> ""));
     caches
         .gone()
         .forEach(
@@ -117,7 +125,7 @@ public final class Comparison {
                         afterQuery,
                         Verdict.REGRESSION,
                         Topic.CACHE,
-                        cache.subject() + " is no longer read from a cache")));
+                        cache.name() + " is no longer read from a cache")));
     caches
         .added()
         .forEach(
@@ -127,26 +135,22 @@ public final class Comparison {
                         afterQuery,
                         Verdict.IMPROVEMENT,
                         Topic.CACHE,
-                        cache.subject() + " is now read from a cache")));
-    if (!beforeQuery.subject().equals(afterQuery.subject())
-        && !beforeQuery.subject().isEmpty()
-        && !afterQuery.subject().isEmpty()) {
+                        cache.name() + " is now read from a cache")));
+    Call.Kind was = beforeQuery.one(Fact.ACTION).orElse(null);
+    Call.Kind now = afterQuery.one(Fact.ACTION).orElse(null);
+    if (was != null && now != null && was != now) {
       changes.add(
           Change.at(
               afterQuery,
-              Verdict.of(costOfAction(beforeQuery), costOfAction(afterQuery)),
+              Verdict.of(ACTIONS_BY_COST.indexOf(was), ACTIONS_BY_COST.indexOf(now)),
               Topic.QUERY,
               JoinChanges.names(afterQuery.tables())
                   + ": the "
-                  + beforeQuery.subject()
+                  + Fact.word(was)
                   + " became a "
-                  + afterQuery.subject()));
+                  + Fact.word(now)));
     }
     return changes;
-  }
-
-  private static int costOfAction(Step query) {
-    return List.of("take", "count", "collect").indexOf(query.subject());
   }
 
   private static List<Change> compareHazards(
@@ -157,7 +161,7 @@ public final class Comparison {
           Pairing.among(
               before,
               after,
-              step -> step.get(Fact.HAZARDS).contains(hazard.name()),
+              step -> step.get(Fact.HAZARDS).contains(hazard),
               List.of(Step::tables));
       places
           .added()
@@ -196,19 +200,21 @@ public final class Comparison {
   }
 
   private static boolean isHidden(Step query) {
-    return query.children().get(0).kind().equals(Step.HIDDEN);
+    return query.children().get(0).is(Kind.HIDDEN);
   }
 
   private static String target(Step query) {
     Step top = query.children().get(0);
-    return top.kind().equals(Step.WRITE) ? top.subject() : "";
+    return top.is(Kind.WRITE) ? top.name() : "";
   }
 
   private static String describe(Step query) {
     return isHidden(query)
         ? Words.list(query.children().get(0).get(Fact.OF))
         : "on "
-            + JoinChanges.names(query.tables())
+            + (query.flatten().stream().anyMatch(step -> step.is(Kind.RDD))
+                ? "an RDD"
+                : JoinChanges.names(query.tables()))
             + (target(query).isEmpty() ? "" : " that writes " + target(query));
   }
 }

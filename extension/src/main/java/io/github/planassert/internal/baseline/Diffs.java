@@ -6,21 +6,32 @@ import io.github.planassert.internal.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Shows how the texts of two baselines differ. */
 public final class Diffs {
   private static final int LONG_LINE = 160;
+  private static final int MOST_LINES = 2_000;
   private static final int KEPT = 30;
 
   private Diffs() {}
 
   /** A unified diff, in which a long line keeps its start and the part that differs. */
   public static String of(String before, String after) {
-    List<String> original = before.lines().toList();
+    // A diff takes the square of the lines that differ, and nobody reads that many.
+    long same =
+        IntStream.range(0, Math.max(0, Arrays.mismatch(before.toCharArray(), after.toCharArray())))
+            .filter(i -> before.charAt(i) == '\n')
+            .count();
+    List<String> original = before.lines().limit(same + MOST_LINES).toList();
     List<String> lines =
         new ArrayList<>(
             UnifiedDiffUtils.generateUnifiedDiff(
-                "baseline", "plan", original, DiffUtils.diff(original, after.lines().toList()), 2));
+                "baseline",
+                "plan",
+                original,
+                DiffUtils.diff(original, after.lines().limit(same + MOST_LINES).toList()),
+                2));
     List<String> whole = List.copyOf(lines);
     for (int i = 2; i < lines.size(); i++) {
       String line = whole.get(i);

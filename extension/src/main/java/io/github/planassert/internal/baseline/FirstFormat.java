@@ -3,7 +3,6 @@ package io.github.planassert.internal.baseline;
 import static io.github.planassert.internal.baseline.StableNames.sorted;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.github.planassert.internal.baseline.Step.Fact;
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.plan.Broadcast;
 import io.github.planassert.plan.CacheRead;
@@ -14,13 +13,11 @@ import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Shuffle;
-import io.github.planassert.plan.Side;
 import io.github.planassert.plan.Subquery;
 import io.github.planassert.plan.Write;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reduces plans to the facts of format 1, to compare them with a file of that format. */
@@ -29,23 +26,16 @@ final class FirstFormat {
   private final StableNames names;
   private final Map<Node, List<Finding>> hazards;
 
-  private FirstFormat(Plan plan, StableNames names, List<Finding> findings) {
+  FirstFormat(Plan plan, StableNames names, List<Finding> findings) {
     this.plan = plan;
     this.names = names;
     hazards = findings.stream().filter(Finding::inFirstFormat).collect(groupingBy(Finding::node));
   }
 
-  static List<Step> of(Subject subject) {
-    StableNames names = new StableNames(subject.plans());
-    return subject.plans().stream()
-        .map(plan -> new FirstFormat(plan, names, subject.hazards().apply(plan)).query())
-        .toList();
-  }
-
-  private Step query() {
+  Step query() {
     List<Step> body = steps(plan.root());
     boolean rootShown = body.size() == 1 && body.get(0).live().orElseThrow().node() == plan.root();
-    return step(Step.QUERY, "", plan.root())
+    return step(Kind.QUERY, plan.root())
         .withHazards(rootShown ? List.of() : hazards.getOrDefault(plan.root(), List.of()))
         .add(body);
   }
@@ -61,7 +51,8 @@ final class FirstFormat {
       return node instanceof Subquery
           ? List.of()
           : List.of(
-              step(Step.REUSED, node instanceof Shuffle ? Step.SHUFFLE : Step.BROADCAST, node)
+              step(Kind.REUSED, node)
+                  .withOne(Fact.REUSES, node instanceof Shuffle ? Kind.SHUFFLE : Kind.BROADCAST)
                   .with(Fact.OF, sorted(node.inputs().stream().map(names::of))));
     }
     List<Step> children = node.children().stream().flatMap(child -> steps(child).stream()).toList();
@@ -80,40 +71,35 @@ final class FirstFormat {
       return Optional.of(scan(scan));
     }
     if (node instanceof Shuffle shuffle) {
-      String how =
-          shuffle.partitioning() == Shuffle.Partitioning.HASH ? "" : shuffle.partitioning().name();
-      return Optional.of(step(Step.SHUFFLE, how, node).with(Fact.BY, sorted(keys(shuffle.keys()))));
+      return Optional.of(
+          step(Kind.SHUFFLE, node)
+              .withOne(Fact.MANNER, CanonicalForm.mannerOf(shuffle))
+              .with(Fact.BY, sorted(keys(shuffle.keys()))));
     }
     if (node instanceof Broadcast) {
       return plan.parentOf(node).filter(FirstFormat::isDecidedByRace).isPresent()
           ? Optional.empty()
-          : Optional.of(step(Step.BROADCAST, "", node));
+          : Optional.of(step(Kind.BROADCAST, node));
     }
     if (node instanceof CacheRead cache) {
-      return Optional.of(step(Step.CACHE, names.of(cache), node));
+      return Optional.of(step(Kind.CACHE, node).withOne(Fact.NAME, names.of(cache)));
     }
     if (node instanceof Write write) {
-      return Optional.of(step(Step.WRITE, names.of(write.target()), node));
+      return Optional.of(step(Kind.WRITE, node).withOne(Fact.NAME, names.of(write.target())));
     }
     return node instanceof Operator operator
         ? operator(operator)
-        : Optional.of(step(Step.SUBQUERY, "", node));
+        : Optional.of(step(Kind.SUBQUERY, node));
   }
 
   private Step join(Join join) {
-    String kind = Step.kindOf(join.strategy());
+
     List<String> left = keys(join.left().keys()).toList();
     List<String> right = keys(join.right().keys()).toList();
-    Side built = join.buildSide();
-    return step(kind, join.type().name(), join)
-        .with(
-            Fact.BUILDS,
-            built == null || isDecidedByRace(join) ? List.of() : List.of(built.label()))
-        .with(
-            Fact.ON,
-            sorted(
-                IntStream.range(0, Math.min(left.size(), right.size()))
-                    .mapToObj(i -> left.get(i) + " = " + right.get(i))));
+    return step(Kind.of(join.strategy()), join)
+        .withOne(Fact.JOIN_TYPE, join.type())
+        .withOne(Fact.BUILDS, isDecidedByRace(join) ? null : join.buildSide())
+        .with(Fact.ON, CanonicalForm.paired(left, right));
   }
 
   /** Adaptive execution builds whichever small side happens to finish its shuffle first. */
@@ -122,10 +108,15 @@ final class FirstFormat {
   }
 
   private Step scan(Scan scan) {
-    return step(Step.SCAN, names.of(scan), scan)
+    return step(Kind.SCAN, scan)
+        .withOne(Fact.NAME, names.of(scan))
         .with(Fact.READS, StableNames.readBy(scan))
         .with(Fact.PUSHES, sorted(scan.filters().pushedColumns().stream()))
-        .with(Fact.PRUNES, sorted(scan.filters().prunedColumns().stream()))
+        .with(
+            Fact.PRUNES,
+            Fact.PRUNES.sorted(
+                scan.filters().prunedColumns().stream()
+                    .map(column -> new Fact.Pruned(column, null))))
         .with(Fact.PRUNES_DYNAMICALLY, sorted(scan.filters().dynamic().stream()))
         .with(Fact.BUCKETS, scan.layout().grouped() ? scan.layout().bucketColumns() : List.of());
   }
@@ -134,17 +125,17 @@ final class FirstFormat {
     List<String> keys = keys(operator.keys()).toList();
     return Optional.ofNullable(
         switch (operator.kind()) {
-          case SORT -> step(Step.SORT, "", operator).with(Fact.BY, keys);
-          case AGGREGATE -> step(Step.AGGREGATE, "", operator).with(Fact.BY, sorted(keys.stream()));
-          case WINDOW -> step(Step.WINDOW, "", operator).with(Fact.BY, sorted(keys.stream()));
-          case COALESCE -> step(Step.COALESCE, "", operator);
-          case UNION -> step("Union", "", operator);
-          case CONSTANT -> step("Constant", "", operator);
+          case SORT -> step(Kind.SORT, operator).with(Fact.BY, keys);
+          case AGGREGATE -> step(Kind.AGGREGATE, operator).with(Fact.BY, sorted(keys.stream()));
+          case WINDOW -> step(Kind.WINDOW, operator).with(Fact.BY, sorted(keys.stream()));
+          case COALESCE -> step(Kind.COALESCE, operator);
+          case UNION -> step(Kind.UNION, operator);
+          case CONSTANT -> step(Kind.CONSTANT, operator);
           // Any other fork or leaf must show, or the tree would lose its shape.
           default ->
               operator.feeders().size() == 1
                   ? null
-                  : step("Operator", operator.operator(), operator);
+                  : step(Kind.OPERATOR, operator).withOne(Fact.NAME, operator.operator());
         });
   }
 
@@ -152,7 +143,7 @@ final class FirstFormat {
     return keys.stream().map(key -> StableNames.of(key, names::of));
   }
 
-  private Step step(String kind, String subject, Node node) {
-    return new Step(kind, subject, new Step.Live(plan, node));
+  private Step step(Kind kind, Node node) {
+    return new Step(kind, new Step.Live(plan, node));
   }
 }

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.baseline.Change.Topic;
 import io.github.planassert.internal.baseline.Change.Verdict;
-import io.github.planassert.internal.baseline.Step.Fact;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.JoinSide;
 import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Side;
 import io.github.planassert.plan.Size;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Compares the joins of two plans, matched by their tables. */
 final class JoinChanges {
@@ -78,7 +79,7 @@ final class JoinChanges {
   private void compare(Step before, Step after) {
     Optional<JoinSide> large = largeBroadcast(after);
     String largeNote = large.map(side -> ", of " + side.name() + " at " + side.size()).orElse("");
-    if (!before.kind().equals(after.kind())) {
+    if (!before.is(after.kind())) {
       // A hint on a large side may be just what a Try said. One that is too large is a hazard.
       int order =
           large.isPresent() && cost(after) < cost(before)
@@ -111,7 +112,7 @@ final class JoinChanges {
       // A fixture is always small enough, so only a declared size shows that the hint was not
       // needed.
       boolean unproven =
-          before.get(Fact.BECAUSE).contains("hint")
+          before.get(Fact.BECAUSE).contains(Join.Decider.HINT)
               && after
                   .live()
                   .flatMap(live -> ((Join) live.node()).broadcastSide())
@@ -122,19 +123,23 @@ final class JoinChanges {
           Topic.JOIN,
           after,
           "the broadcast now rests on "
-              + String.join("", after.get(Fact.BECAUSE))
+              + after.one(Fact.BECAUSE).map(Fact::word).orElse("")
               + " instead of "
-              + String.join("", before.get(Fact.BECAUSE)),
+              + before.one(Fact.BECAUSE).map(Fact::word).orElse(""),
           before,
           after);
     }
-    if (!before.subject().equals(after.subject())) {
+    if (!before.get(Fact.JOIN_TYPE).equals(after.get(Fact.JOIN_TYPE))) {
       changes.add(
           Change.at(
               after,
               Verdict.NEUTRAL,
               Topic.OTHER,
-              name(after) + ": " + before.subject() + " became " + after.subject()));
+              name(after)
+                  + ": "
+                  + BaselineFormat.subjectOf(before)
+                  + " became "
+                  + BaselineFormat.subjectOf(after)));
     }
     if (!keyColumns(before).equals(keyColumns(after))) {
       changes.add(
@@ -187,7 +192,7 @@ final class JoinChanges {
   }
 
   private static int cost(Step join) {
-    return switch (requireNonNull(Step.JOINS.get(join.kind()))) {
+    return switch (requireNonNull(join.kind().strategy)) {
       case BROADCAST_HASH -> 0;
       case SORT_MERGE, SHUFFLED_HASH, OTHER -> 1;
       case BROADCAST_NESTED_LOOP -> 2;
@@ -200,11 +205,11 @@ final class JoinChanges {
     List<Step> found = new ArrayList<>();
     for (Step side : join.children().subList(0, 2)) {
       Step step = side;
-      if (step.kind().equals(Step.SORT)) {
+      if (step.is(Kind.SORT)) {
         found.add(step);
         step = step.children().get(0);
       }
-      if (step.kind().equals(Step.SHUFFLE) || step.kind().equals(Step.BROADCAST)) {
+      if (step.is(Kind.SHUFFLE) || step.is(Kind.BROADCAST)) {
         found.add(step);
       }
     }
@@ -212,7 +217,7 @@ final class JoinChanges {
   }
 
   private static long shuffles(Step join) {
-    return plumbing(join).stream().filter(step -> step.kind().equals(Step.SHUFFLE)).count();
+    return plumbing(join).stream().filter(step -> step.is(Kind.SHUFFLE)).count();
   }
 
   private static String shuffleNote(long difference) {
@@ -228,17 +233,17 @@ final class JoinChanges {
   private static Set<String> built(Step join) {
     return join.get(Fact.BUILDS).isEmpty()
         ? Set.of()
-        : sides(join).get(join.get(Fact.BUILDS).contains("left") ? 0 : 1);
+        : sides(join).get(join.get(Fact.BUILDS).contains(Side.LEFT) ? 0 : 1);
   }
 
   private static Set<String> keyColumns(Step join) {
     return join.get(Fact.ON).stream()
-        .flatMap(pair -> Arrays.stream(pair.split(" = ")))
+        .flatMap(pair -> Stream.of(pair.left(), pair.right()))
         .collect(toSet());
   }
 
   private static String label(Step join) {
-    JoinStrategy strategy = requireNonNull(Step.JOINS.get(join.kind()));
+    JoinStrategy strategy = requireNonNull(join.kind().strategy);
     return strategy == JoinStrategy.BROADCAST_HASH ? "broadcast" : strategy.label();
   }
 

@@ -2,30 +2,29 @@ package io.github.planassert.internal.baseline;
 
 import io.github.planassert.internal.baseline.Change.Topic;
 import io.github.planassert.internal.baseline.Change.Verdict;
-import io.github.planassert.internal.baseline.Step.Fact;
 import io.github.planassert.internal.diagnosis.Volumes;
 import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Shuffle;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /** Compares the operators of two plans other than joins and scans. */
 final class OperatorChanges {
-  private static final Set<String> COMPARED =
+  private static final Set<Kind> COMPARED =
       Set.of(
-          Step.SHUFFLE,
-          Step.BROADCAST,
-          Step.SORT,
-          Step.WINDOW,
-          Step.AGGREGATE,
-          Step.COALESCE,
-          Step.LIMIT,
-          Step.EXPLODE,
-          Step.EXPAND);
+          Kind.SHUFFLE,
+          Kind.BROADCAST,
+          Kind.SORT,
+          Kind.WINDOW,
+          Kind.AGGREGATE,
+          Kind.COALESCE,
+          Kind.LIMIT,
+          Kind.EXPLODE,
+          Kind.EXPAND);
 
   /** Spark's default, which stands in where a query states no number. */
   private static final long USUAL_PARTITIONS = 200;
@@ -47,7 +46,8 @@ final class OperatorChanges {
             step -> COMPARED.contains(step.kind()) && !explained.test(step),
             List.of(
                 step -> List.of(step.toString(), step.tables()),
-                step -> List.of(step.kind(), step.subject(), step.get(Fact.BY), step.tables()),
+                step ->
+                    List.of(step.kind(), step.get(Fact.MANNER), step.get(Fact.BY), step.tables()),
                 Step::toString,
                 step -> List.of(step.kind(), step.tables())));
     operators
@@ -60,18 +60,17 @@ final class OperatorChanges {
                 comparison.changes.add(
                     change(
                             step,
-                            step.kind().equals(Step.LIMIT)
+                            step.is(Kind.LIMIT)
                                 ? Verdict.REGRESSION
-                                : step.kind().equals(Step.COALESCE)
-                                    ? Verdict.NEUTRAL
-                                    : Verdict.IMPROVEMENT,
+                                : step.is(Kind.COALESCE) ? Verdict.NEUTRAL : Verdict.IMPROVEMENT,
                             "the " + lowerFirst(step) + " is gone")
                         .gone()));
     boolean sameTables = before.get(0).tables().equals(after.get(0).tables());
     operators.pairs().forEach(pair -> comparison.compare(pair.before(), pair.after(), sameTables));
-    comparison.compareCounts(before, after, Fact.RUNS, "udf", "UDF");
-    comparison.compareCounts(before, after, Fact.RUNS, "lambda", "typed lambda");
-    comparison.compareCounts(before, after, Fact.RUNTIME_FILTER, "bloom", "runtime Bloom filter");
+    comparison.compareCounts(before, after, Fact.RUNS, Operator.Trait.UDF, "UDF");
+    comparison.compareCounts(before, after, Fact.RUNS, Operator.Trait.LAMBDA, "typed lambda");
+    comparison.compareCounts(
+        before, after, Fact.RUNTIME_FILTER, Fact.RuntimeFilter.BLOOM, "runtime Bloom filter");
     List<String> hidden = Pairing.without(hiddenIn(after), hiddenIn(before));
     if (!hidden.isEmpty()) {
       comparison.changes.add(
@@ -85,16 +84,16 @@ final class OperatorChanges {
   }
 
   private static Verdict verdictOnNew(Step step) {
-    return step.kind().equals(Step.LIMIT)
+    return step.is(Kind.LIMIT)
         ? Verdict.IMPROVEMENT
-        : step.kind().equals(Step.COALESCE)
-            ? verdictOnPartitions(USUAL_PARTITIONS, step)
+        : step.is(Kind.COALESCE)
+            ? verdictOnPartitions(step.with(Fact.PARTITIONS, List.of()), step)
             : Verdict.REGRESSION;
   }
 
   private void compare(Step before, Step after, boolean sameTables) {
     if (!before.get(Fact.BY).equals(after.get(Fact.BY))
-        || !before.subject().equals(after.subject())) {
+        || !before.get(Fact.MANNER).equals(after.get(Fact.MANNER))) {
       add(
           after,
           Verdict.of(costOfManner(before), costOfManner(after)),
@@ -102,32 +101,31 @@ final class OperatorChanges {
     }
     String name = "the " + lowerFirst(after);
     if (!before.get(Fact.PARTITIONS).equals(after.get(Fact.PARTITIONS))) {
-      add(
-          after,
-          verdictOnPartitions(number(before, Fact.PARTITIONS, USUAL_PARTITIONS), after),
-          name + " has " + partitions(after) + " partitions instead of " + partitions(before));
+      add(after, verdictOnPartitions(before, after), name + partitionsOf(before, after));
     }
     if (!before.get(Fact.COPIES).equals(after.get(Fact.COPIES))) {
       add(
           after,
-          Verdict.of(number(before, Fact.COPIES, 0), number(after, Fact.COPIES, 0)),
+          Verdict.of(before.one(Fact.COPIES).orElse(0L), after.one(Fact.COPIES).orElse(0L)),
           name
               + " serves "
-              + number(after, Fact.COPIES, 0)
+              + after.one(Fact.COPIES).orElse(0L)
               + " distinct aggregates instead of "
-              + number(before, Fact.COPIES, 0));
+              + before.one(Fact.COPIES).orElse(0L));
     }
     if (!before.get(Fact.KEEPS).equals(after.get(Fact.KEEPS))) {
       add(
           after,
           Verdict.of(memoryOf(before), memoryOf(after)),
           name
-              + (after.kind().equals(Step.WINDOW)
+              + (after.is(Kind.WINDOW)
                   ? (memoryOf(after) < 0 ? " now drops" : " no longer drops")
                       + " all but the top rows before its shuffle"
                   : after.get(Fact.KEEPS).isEmpty()
-                      ? " no longer keeps all " + before.get(Fact.KEEPS).get(0)
-                      : " now keeps all " + after.get(Fact.KEEPS).get(0) + " of each group"));
+                      ? " no longer keeps all " + Fact.word(before.get(Fact.KEEPS).get(0))
+                      : " now keeps all "
+                          + Fact.word(after.get(Fact.KEEPS).get(0))
+                          + " of each group"));
     }
     if (!before.get(Fact.LACKS).equals(after.get(Fact.LACKS))) {
       add(
@@ -139,17 +137,17 @@ final class OperatorChanges {
     }
     if (sameTables
         && before.tables().size() != after.tables().size()
-        && Set.of(Step.LIMIT, Step.AGGREGATE, Step.EXPLODE).contains(after.kind())) {
+        && Set.of(Kind.LIMIT, Kind.AGGREGATE, Kind.EXPLODE).contains(after.kind())) {
       boolean later = after.tables().size() > before.tables().size();
       add(
           after,
-          later == after.kind().equals(Step.EXPLODE) ? Verdict.IMPROVEMENT : Verdict.REGRESSION,
+          later == after.is(Kind.EXPLODE) ? Verdict.IMPROVEMENT : Verdict.REGRESSION,
           name + " now runs " + (later ? "after" : "before") + " a join or union");
     }
   }
 
-  private void compareCounts(
-      List<Step> before, List<Step> after, Fact fact, String value, String noun) {
+  private <T> void compareCounts(
+      List<Step> before, List<Step> after, Fact<T> fact, T value, String noun) {
     ToLongFunction<List<Step>> count =
         steps ->
             steps.stream().flatMap(step -> step.get(fact).stream()).filter(value::equals).count();
@@ -158,7 +156,7 @@ final class OperatorChanges {
       Step place =
           (more > 0 ? after : before)
               .stream().filter(step -> step.get(fact).contains(value)).findFirst().orElseThrow();
-      boolean saves = fact == Fact.RUNTIME_FILTER;
+      boolean saves = value == Fact.RuntimeFilter.BLOOM;
       Change change =
           Change.at(
               place,
@@ -172,8 +170,9 @@ final class OperatorChanges {
   }
 
   /** Fewer partitions are worse once each is large, and more of them once each is tiny. */
-  private static Verdict verdictOnPartitions(long before, Step after) {
-    long now = number(after, Fact.PARTITIONS, USUAL_PARTITIONS);
+  static Verdict verdictOnPartitions(Step earlier, Step after) {
+    long before = earlier.one(Fact.PARTITIONS).orElse(USUAL_PARTITIONS);
+    long now = after.one(Fact.PARTITIONS).orElse(USUAL_PARTITIONS);
     double each = after.live().map(live -> Volumes.into(live.node())).orElse(0.0) / (double) now;
     boolean worse =
         after.get(Fact.PARTITIONS).isEmpty()
@@ -186,30 +185,31 @@ final class OperatorChanges {
 
   /** A range shuffle runs its input once more to sample it. */
   private static int costOfManner(Step shuffle) {
-    return shuffle.subject().equals(Shuffle.Partitioning.RANGE.name()) ? 1 : 0;
+    return shuffle.get(Fact.MANNER).contains(Shuffle.Partitioning.RANGE) ? 1 : 0;
   }
 
   private static int memoryOf(Step step) {
-    return step.get(Fact.KEEPS).stream()
-        .mapToInt(kept -> List.of("top", "", "values", "rows").indexOf(kept) - 1)
-        .sum();
+    return step.one(Fact.KEEPS)
+        .map(
+            kept ->
+                switch (kept) {
+                  case TOP -> -1;
+                  case VALUES -> 1;
+                  case ROWS -> 2;
+                })
+        .orElse(0);
   }
 
-  private static long number(Step step, Fact fact, long otherwise) {
-    return step.get(fact).stream()
-        .filter(text -> text.matches("\\d{1,10}"))
-        .mapToLong(Long::parseLong)
-        .findFirst()
-        .orElse(otherwise);
-  }
-
-  private static String partitions(Step step) {
-    return step.get(Fact.PARTITIONS).stream().findFirst().orElse("the default");
+  static String partitionsOf(Step before, Step after) {
+    return " has "
+        + after.one(Fact.PARTITIONS).map(String::valueOf).orElse("the default")
+        + " partitions instead of "
+        + before.one(Fact.PARTITIONS).map(String::valueOf).orElse("the default");
   }
 
   private static List<String> hiddenIn(List<Step> steps) {
     return steps.stream()
-        .filter(step -> step.kind().equals(Step.HIDDEN))
+        .filter(step -> step.is(Kind.HIDDEN))
         .flatMap(step -> step.get(Fact.OF).stream())
         .toList();
   }
@@ -222,12 +222,12 @@ final class OperatorChanges {
     return Change.at(
             step,
             verdict,
-            step.kind().equals(Step.SHUFFLE) ? Topic.SHUFFLE : Topic.OPERATOR,
+            step.is(Kind.SHUFFLE) ? Topic.SHUFFLE : Topic.OPERATOR,
             JoinChanges.names(step.tables()) + ": " + text)
-        .about(step.kind());
+        .about(step.kind().keyword);
   }
 
   private static String lowerFirst(Step step) {
-    return step.kind().toLowerCase(Locale.ROOT) + step.caption().substring(step.kind().length());
+    return Fact.word(step.kind()) + step.caption().substring(step.kind().keyword.length());
   }
 }

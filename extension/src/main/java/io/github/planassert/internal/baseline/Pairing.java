@@ -1,5 +1,7 @@
 package io.github.planassert.internal.baseline;
 
+import static java.util.Comparator.comparing;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of a baseline matched with those of a plan.
@@ -20,6 +23,8 @@ import java.util.function.Predicate;
  * @param added those of the plan that have none
  */
 record Pairing(List<Pair> pairs, List<Step> gone, List<Step> added) {
+  private static final int MOST_CANDIDATES = 20;
+
   record Pair(Step before, Step after) {}
 
   /** Like {@link #of}, for the steps of one kind. */
@@ -48,7 +53,8 @@ record Pairing(List<Pair> pairs, List<Step> gone, List<Step> added) {
           step -> waiting.computeIfAbsent(key.apply(step), unused -> new ArrayDeque<>()).add(step));
       Set<Step> matched = new HashSet<>();
       for (Step step : added) {
-        Step partner = waiting.getOrDefault(key.apply(step), new ArrayDeque<>(0)).poll();
+        Step partner =
+            takeMostAlike(step, waiting.getOrDefault(key.apply(step), new ArrayDeque<>(0)));
         if (partner != null) {
           pairs.add(new Pair(partner, step));
           Collections.addAll(matched, partner, step);
@@ -58,5 +64,27 @@ record Pairing(List<Pair> pairs, List<Step> gone, List<Step> added) {
       added = added.stream().filter(step -> !matched.contains(step)).toList();
     }
     return new Pairing(pairs, gone, added);
+  }
+
+  /** Of several queries on the same tables, the one that differs in the fewest lines. */
+  private static @Nullable Step takeMostAlike(Step step, Deque<Step> candidates) {
+    if (!step.is(Kind.QUERY) || candidates.size() < 2) {
+      return candidates.poll();
+    }
+    List<String> own = linesOf(step);
+    Step best =
+        candidates.stream()
+            .limit(MOST_CANDIDATES)
+            .min(
+                comparing(
+                    other ->
+                        without(own, linesOf(other)).size() + without(linesOf(other), own).size()))
+            .orElseThrow();
+    candidates.remove(best);
+    return best;
+  }
+
+  private static List<String> linesOf(Step query) {
+    return query.flatten().stream().map(Step::toString).toList();
   }
 }

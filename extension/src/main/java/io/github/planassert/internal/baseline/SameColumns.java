@@ -1,5 +1,6 @@
 package io.github.planassert.internal.baseline;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.diagnosis.Volumes;
@@ -10,11 +11,11 @@ import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Operator;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,28 +48,43 @@ final class SameColumns {
 
   /** The keys of an operator, each by the first name that it has in the rows below. */
   Stream<String> of(List<Key> keys, Node rows) {
-    Set<String> tables =
-        keys.isEmpty()
-            ? Set.of()
-            : Volumes.scansBehind(rows).stream().map(Scan::name).collect(toSet());
+    List<Scan> scans = keys.isEmpty() ? List.of() : Volumes.scansBehind(rows);
+    Set<String> tables = scans.stream().map(Scan::name).collect(toSet());
+    Set<String> present =
+        keys.stream()
+            .flatMap(key -> key.columns().stream())
+            .map(Column::qualified)
+            .collect(toSet());
+    Map<String, String> wholeRows = new HashMap<>();
+    for (Scan scan : scans) {
+      Scan.Unnamed unnamed = scan.columns().unnamed();
+      List<String> compared =
+          Stream.ofNullable(unnamed)
+              .flatMap(kept -> kept.compared().stream())
+              .map(column -> scan.name() + "." + column)
+              .toList();
+      if (present.containsAll(compared)) {
+        compared.forEach(
+            column ->
+                wholeRows.put(
+                    column, names.of(new Column(Fact.ALL_COLUMNS, scan.name(), Set.of()))));
+      }
+    }
     return keys.stream()
         .map(
             key ->
-                StableNames.of(
-                    key,
-                    column ->
-                        groups.getOrDefault(names.of(column), Set.of()).stream()
-                            .filter(
-                                member -> member.table() != null && tables.contains(member.table()))
-                            .map(Member::text)
-                            .min(Comparator.naturalOrder())
-                            .or(
-                                () ->
-                                    groups.getOrDefault(names.of(column), Set.of()).stream()
-                                        .filter(member -> member.table() == null)
-                                        .map(Member::text)
-                                        .min(Comparator.naturalOrder()))
-                            .orElse(names.of(column))));
+                Optional.of(key.columns())
+                    .filter(columns -> columns.size() == 1)
+                    .map(columns -> wholeRows.get(columns.get(0).qualified()))
+                    .orElseGet(() -> StableNames.of(key, column -> firstName(column, tables))));
+  }
+
+  private String firstName(Column column, Set<String> tables) {
+    return groups.getOrDefault(names.of(column), Set.of()).stream()
+        .filter(member -> member.table() == null || tables.contains(member.table()))
+        .min(comparing((Member member) -> member.table() == null).thenComparing(Member::text))
+        .map(Member::text)
+        .orElse(names.of(column));
   }
 
   private void merge(List<Column> columns) {

@@ -1,16 +1,17 @@
 package io.github.planassert.internal.baseline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.planassert.internal.baseline.Change.Topic;
 import io.github.planassert.internal.baseline.Change.Verdict;
-import io.github.planassert.internal.baseline.Step.Fact;
 import io.github.planassert.internal.text.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Compares the scans of two plans, matched by their tables. */
@@ -25,11 +26,9 @@ final class ScanChanges {
         Pairing.among(
             before,
             after,
-            step -> step.kind().equals(Step.SCAN),
+            step -> step.is(Kind.SCAN),
             List.of(
-                Step::toString,
-                scan -> List.of(scan.subject(), scan.get(Fact.READS)),
-                Step::subject));
+                Step::toString, scan -> List.of(scan.name(), scan.get(Fact.READS)), Step::name));
     comparison.compareReuse(before, after, scans);
     scans.pairs().forEach(pair -> comparison.compare(pair.before(), pair.after(), scans));
     scans
@@ -37,8 +36,7 @@ final class ScanChanges {
         .forEach(
             scan ->
                 comparison.changes.add(
-                    Change.at(
-                        scan, Verdict.REGRESSION, Topic.SCAN, "new scan of " + scan.subject())));
+                    Change.at(scan, Verdict.REGRESSION, Topic.SCAN, "new scan of " + scan.name())));
     scans
         .gone()
         .forEach(
@@ -48,7 +46,7 @@ final class ScanChanges {
                             scan,
                             Verdict.IMPROVEMENT,
                             Topic.SCAN,
-                            "a scan of " + scan.subject() + " is gone")
+                            "a scan of " + scan.name() + " is gone")
                         .gone()));
     return comparison.changes;
   }
@@ -56,15 +54,14 @@ final class ScanChanges {
   /** What one scan read, several may read now, and the reverse. */
   private static List<String> readsOf(Step scan, List<Step> unpaired) {
     return Stream.concat(
-            Stream.of(scan),
-            unpaired.stream().filter(other -> other.subject().equals(scan.subject())))
+            Stream.of(scan), unpaired.stream().filter(other -> other.name().equals(scan.name())))
         .flatMap(step -> step.get(Fact.READS).stream())
         .toList();
   }
 
   private void compare(Step before, Step scan, Pairing scans) {
-    Map<String, Reach> reachBefore = Reach.parse(before.get(Fact.PRUNES));
-    Map<String, Reach> reach = Reach.parse(scan.get(Fact.PRUNES));
+    Map<String, Reach> reachBefore = reachOf(before);
+    Map<String, Reach> reach = reachOf(scan);
     compareSaving(scan, Topic.PUSHDOWN, "pushdown", before.get(Fact.PUSHES), scan.get(Fact.PUSHES));
     compareSaving(scan, Topic.PRUNING, "partition pruning", reachBefore.keySet(), reach.keySet());
     compareSaving(
@@ -82,12 +79,51 @@ final class ScanChanges {
                 scan,
                 Verdict.of(0, now.compareTo(was)),
                 Topic.PRUNING,
-                "the filter on " + column + " went from " + was.label() + " to " + now.label(),
+                "the filter on "
+                    + column
+                    + " went from "
+                    + Fact.word(was)
+                    + " to "
+                    + Fact.word(now),
                 "");
           }
         });
-    List<String> more = Pairing.without(scan.get(Fact.READS), readsOf(before, scans.gone()));
-    List<String> fewer = Pairing.without(before.get(Fact.READS), readsOf(scan, scans.added()));
+    compareColumns(before, scan, scans);
+  }
+
+  private static Map<String, Reach> reachOf(Step scan) {
+    Map<String, Reach> byColumn = new TreeMap<>();
+    scan.get(Fact.PRUNES)
+        .forEach(
+            pruned ->
+                byColumn.put(
+                    pruned.column(), requireNonNullElse(pruned.reach(), Reach.OPEN_RANGE)));
+    return byColumn;
+  }
+
+  private void compareColumns(Step before, Step scan, Pairing scans) {
+    boolean readAll = before.get(Fact.READS).contains(Fact.ALL_COLUMNS);
+    boolean readsAll = scan.get(Fact.READS).contains(Fact.ALL_COLUMNS);
+    if (readAll != readsAll) {
+      add(
+          scan,
+          readsAll ? Verdict.REGRESSION : Verdict.IMPROVEMENT,
+          Topic.COLUMNS,
+          readsAll
+              ? "reads every column, where it read "
+                  + Words.count(before.get(Fact.READS).size(), "column")
+              : "no longer reads every column",
+          "");
+      return;
+    }
+    List<String> more =
+        readsAll
+            ? Pairing.without(before.get(Fact.WITHOUT), scan.get(Fact.WITHOUT))
+            : Pairing.without(scan.get(Fact.READS), readsOf(before, scans.gone()));
+    List<String> fewer =
+        readsAll
+            ? Pairing.without(scan.get(Fact.WITHOUT), before.get(Fact.WITHOUT))
+            : Pairing.without(before.get(Fact.READS), readsOf(scan, scans.added()));
     if (!more.isEmpty()) {
       // A column that only a new filter needs is the price of that filter.
       add(
@@ -132,17 +168,14 @@ final class ScanChanges {
   private void compareReuse(List<Step> before, List<Step> after, Pairing scans) {
     Set<String> told = new HashSet<>();
     Pairing.among(
-            before,
-            after,
-            step -> step.kind().equals(Step.REUSED),
-            List.of(Step::toString, Step::tables))
+            before, after, step -> step.is(Kind.REUSED), List.of(Step::toString, Step::tables))
         .gone()
         .stream()
         .filter(reused -> told.add(reused.toString()))
         .forEach(
             reused ->
                 scans.added().stream()
-                    .filter(scan -> reused.tables().contains(scan.subject()))
+                    .filter(scan -> reused.tables().contains(scan.name()))
                     .findFirst()
                     .ifPresent(
                         scan ->
@@ -153,10 +186,13 @@ final class ScanChanges {
                                     Topic.REUSE,
                                     JoinChanges.names(reused.tables())
                                         + ": lost reuse of its "
-                                        + reused.subject().toLowerCase(Locale.ROOT)))));
+                                        + reused
+                                            .one(Fact.REUSES)
+                                            .map(Fact::word)
+                                            .orElse("work")))));
   }
 
   private void add(Step scan, Verdict verdict, Topic topic, String text, String column) {
-    changes.add(Change.at(scan, verdict, topic, scan.subject() + ": " + text).about(column));
+    changes.add(Change.at(scan, verdict, topic, scan.name() + ": " + text).about(column));
   }
 }

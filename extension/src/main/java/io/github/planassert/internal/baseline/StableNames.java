@@ -21,10 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Names tables so that neither a temporary folder nor today's date shows. */
-public final class StableNames {
-  private static final Pattern VOLATILE =
-      Pattern.compile(
-          "\\p{XDigit}{8}([-_]?\\p{XDigit}{4}){3}[-_]?\\p{XDigit}{12}|\\d{4}-\\d\\d-\\d\\d|\\d{6,}");
+final class StableNames {
+
   private static final Pattern CHOSEN_NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}_ .]*");
   private static final int MOST_SEGMENTS = 3;
 
@@ -52,7 +50,7 @@ public final class StableNames {
               .filter(
                   count ->
                       paths.stream().map(path -> ending(path, count)).distinct().count()
-                          == paths.stream().map(StableNames::steady).distinct().count())
+                          == paths.stream().map(Table::steady).distinct().count())
               .findFirst()
               .orElse(1);
       paths.forEach(path -> byFullName.put(path, ending(path, segments)));
@@ -97,20 +95,11 @@ public final class StableNames {
   }
 
   String ofTableCalled(String name) {
-    return steady(name.replaceAll("[^+]*/", ""));
-  }
-
-  /** A table's name with a star for each part that changes between runs. */
-  public static String asPattern(String name) {
-    return steady(name);
-  }
-
-  private static String steady(String text) {
-    return VOLATILE.matcher(text).replaceAll("*");
+    return Table.steady(name.replaceAll("[^+]*/", ""));
   }
 
   private String ending(String path, int count) {
-    List<String> segments = List.of(steady(path).split("/", -1));
+    List<String> segments = List.of(Table.steady(path).split("/", -1));
     return String.join(
         "/", segments.subList(Math.max(0, segments.size() - count), segments.size()));
   }

@@ -1,192 +1,118 @@
 package io.github.planassert.internal.baseline;
 
-import static java.util.stream.Collectors.joining;
-
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.text.Words;
-import io.github.planassert.plan.JoinStrategy;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One line of a baseline, and the lines below it. */
+/** One line of a baseline, and the lines below it. It never changes, and equals only itself. */
 public final class Step {
-  static final String QUERY = "Query";
-  static final String SCAN = "Scan";
-  static final String CACHE = "Cache";
-  static final String WRITE = "Write";
-  static final String SHUFFLE = "Shuffle";
-  static final String BROADCAST = "Broadcast";
-  static final String SUBQUERY = "Subquery";
-  static final String REUSED = "Reused";
-  static final String SORT = "Sort";
-  static final String AGGREGATE = "Aggregate";
-  static final String WINDOW = "Window";
-  static final String COALESCE = "Coalesce";
-  static final String LIMIT = "Limit";
-  static final String EXPLODE = "Explode";
-  static final String EXPAND = "Expand";
-  static final String HIDDEN = "Hidden";
-
-  private static final Pattern SPECIAL =
-      Pattern.compile("[%,\\[\\]\\p{Cntrl}]|[\\p{javaWhitespace}&&[^ ]]|^ | \\z");
-
-  /** The kinds of join, by the strategy that each stands for. */
-  static final Map<String, JoinStrategy> JOINS =
-      Map.of(
-          "BroadcastHashJoin",
-          JoinStrategy.BROADCAST_HASH,
-          "SortMergeJoin",
-          JoinStrategy.SORT_MERGE,
-          "ShuffledHashJoin",
-          JoinStrategy.SHUFFLED_HASH,
-          "BroadcastNestedLoopJoin",
-          JoinStrategy.BROADCAST_NESTED_LOOP,
-          "CartesianProduct",
-          JoinStrategy.CARTESIAN_PRODUCT,
-          "OtherJoin",
-          JoinStrategy.OTHER);
-
-  /** The lists that a line can carry, in the order in which they are written. */
-  public enum Fact {
-    BUILDS,
-    BECAUSE,
-    ON,
-    AND,
-    BY,
-    OF,
-    PARTITIONS,
-    COPIES,
-    KEEPS,
-    LACKS,
-    READS,
-    PUSHES,
-    PRUNES,
-    PRUNES_DYNAMICALLY,
-    BUCKETS,
-    RUNTIME_FILTER,
-    RUNS,
-    HAZARDS;
-
-    String label() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-  }
-
   /** The node of a live plan that a step was made from. */
   public record Live(Plan plan, Node node) {}
 
-  private final String kind;
-  private final String subject;
-  private final Map<Fact, List<String>> facts = new EnumMap<>(Fact.class);
-  private final List<Step> children = new ArrayList<>();
-  private final List<Finding> findings = new ArrayList<>();
+  private final Kind kind;
+  private final Map<Fact<?>, List<?>> facts;
+  private final List<Step> children;
+  private final List<Finding> findings;
   private final @Nullable Live live;
   private @Nullable SortedSet<String> tables;
 
-  Step(String kind, String subject, @Nullable Live live) {
+  Step(Kind kind, @Nullable Live live) {
+    this(kind, Map.of(), List.of(), List.of(), live);
+  }
+
+  private Step(
+      Kind kind,
+      Map<Fact<?>, List<?>> facts,
+      List<Step> children,
+      List<Finding> findings,
+      @Nullable Live live) {
     this.kind = kind;
-    this.subject = subject;
+    this.facts = facts;
+    this.children = children;
+    this.findings = findings;
     this.live = live;
   }
 
-  Step with(Fact fact, Collection<String> values) {
-    if (!values.isEmpty()) {
-      facts.put(fact, List.copyOf(values));
+  <T> Step with(Fact<T> fact, List<T> values) {
+    if (values.equals(get(fact))) {
+      return this;
     }
-    return this;
+    Map<Fact<?>, List<?>> changed = new HashMap<>(facts);
+    changed.put(fact, List.copyOf(values));
+    return new Step(kind, Map.copyOf(changed), children, findings, live);
   }
 
-  /** Adds to a list, which stays sorted. */
-  Step also(Fact fact, Collection<String> values) {
-    return with(fact, Stream.concat(get(fact).stream(), values.stream()).sorted().toList());
+  <T> Step withOne(Fact<T> fact, @Nullable T value) {
+    return with(fact, value == null ? List.of() : List.of(value));
   }
 
   Step withHazards(List<Finding> found) {
-    findings.addAll(found);
-    return found.isEmpty()
-        ? this
-        : with(
-            Fact.HAZARDS,
-            findings.stream().map(finding -> finding.hazard().name()).distinct().sorted().toList());
+    if (found.isEmpty()) {
+      return this;
+    }
+    List<Finding> all = Stream.concat(findings.stream(), found.stream()).toList();
+    return new Step(kind, facts, children, all, live)
+        .with(Fact.HAZARDS, Fact.HAZARDS.sorted(all.stream().map(Finding::hazard).distinct()));
   }
 
-  /** The hazards behind {@link Fact#HAZARDS}; none for a step that was read from a file. */
-  public List<Finding> findings() {
-    return Collections.unmodifiableList(findings);
-  }
-
-  void replaceChildren(Function<Step, Optional<Step>> replacement) {
-    List<Step> kept = new ArrayList<>();
-    children.forEach(child -> replacement.apply(child).ifPresent(kept::add));
-    children.clear();
-    children.addAll(kept);
-  }
-
-  static List<Step> sorted(List<Step> steps) {
-    return steps.stream()
-        .map(step -> Map.entry(step.text(), step))
-        .sorted(Map.Entry.comparingByKey())
-        .map(Map.Entry::getValue)
-        .toList();
-  }
-
-  static String kindOf(JoinStrategy strategy) {
-    return JOINS.entrySet().stream()
-        .filter(entry -> entry.getValue() == strategy)
-        .findFirst()
-        .orElseThrow()
-        .getKey();
-  }
-
-  /** Its lines in a file. */
-  String text() {
-    StringBuilder text = new StringBuilder();
-    print(0, text);
-    return text.toString();
-  }
-
-  private void print(int depth, StringBuilder text) {
-    text.append("  ".repeat(depth))
-        .append(line(name -> Escapes.encode(name, SPECIAL)))
-        .append('\n');
-    children.forEach(child -> child.print(depth + 1, text));
+  /** With these below it, in the place of any that it has. */
+  Step over(List<Step> below) {
+    return new Step(kind, facts, List.copyOf(below), findings, live);
   }
 
   Step add(List<Step> below) {
-    children.addAll(below);
-    return this;
+    return below.isEmpty() ? this : over(Stream.concat(children.stream(), below.stream()).toList());
   }
 
-  String kind() {
+  static List<Step> sorted(List<Step> steps) {
+    return steps.size() < 2
+        ? steps
+        : steps.stream()
+            .map(step -> Map.entry(step.text(), step))
+            .sorted(Map.Entry.comparingByKey())
+            .map(Map.Entry::getValue)
+            .toList();
+  }
+
+  Kind kind() {
     return kind;
   }
 
-  /** A table, a join type or a kind of partitioning; empty if the kind needs none. */
-  String subject() {
-    return subject;
+  boolean is(Kind other) {
+    return kind == other;
   }
 
-  List<String> get(Fact fact) {
-    return facts.getOrDefault(fact, List.of());
+  @SuppressWarnings("unchecked")
+  <T> List<T> get(Fact<T> fact) {
+    return (List<T>) facts.getOrDefault(fact, List.of());
+  }
+
+  <T> Optional<T> one(Fact<T> fact) {
+    return get(fact).stream().findFirst();
+  }
+
+  /** Of its table, or of its operation; empty if the kind has none. */
+  String name() {
+    return one(Fact.NAME).orElse("");
   }
 
   public List<Step> children() {
-    return Collections.unmodifiableList(children);
+    return children;
+  }
+
+  /** The hazards on this line; none for a step that was read from a file. */
+  public List<Finding> findings() {
+    return findings;
   }
 
   /** Empty for a step that was read from a file. */
@@ -196,27 +122,33 @@ public final class Step {
 
   /** Whether a picture says as much without it. */
   public boolean isMinor() {
-    return kind.equals(QUERY) || kind.equals(SORT);
+    return kind == Kind.QUERY || kind == Kind.SORT;
   }
 
   boolean isJoin() {
-    return JOINS.containsKey(kind);
+    return kind.strategy != null;
   }
 
   /** The tables whose rows flow into this step. */
   SortedSet<String> tables() {
     if (tables == null) {
-      SortedSet<String> found =
-          new TreeSet<>(
-              kind.equals(SCAN)
-                  ? List.of(subject)
-                  : kind.equals(CACHE)
-                      ? List.of(subject.split("\\+", -1))
-                      : kind.equals(REUSED) ? get(Fact.OF) : List.of());
-      children.stream()
-          .filter(child -> !child.kind.equals(SUBQUERY))
-          .forEach(child -> found.addAll(child.tables()));
-      tables = found;
+      List<String> own =
+          switch (kind) {
+            case SCAN -> List.of(name());
+            case CACHE -> List.of(name().split("\\+", -1));
+            case REUSED -> get(Fact.OF);
+            default -> List.of();
+          };
+      SortedSet<String> found = new TreeSet<>(own);
+      for (Step child : children) {
+        if (child.kind != Kind.SUBQUERY) {
+          found.addAll(child.tables());
+        }
+      }
+      tables =
+          children.size() == 1 && found.equals(children.get(0).tables)
+              ? children.get(0).tables()
+              : found;
     }
     return tables;
   }
@@ -230,31 +162,26 @@ public final class Step {
 
   private void collect(List<Step> all) {
     all.add(this);
-    children.forEach(child -> child.collect(all));
+    for (Step child : children) {
+      child.collect(all);
+    }
   }
 
-  /** The step as text, with every name passed through the function. */
-  private String line(UnaryOperator<String> name) {
-    StringBuilder line =
-        new StringBuilder(kind)
-            .append(subject.isEmpty() ? "" : " " + name.apply(subject).replace("%2C", ","));
-    facts.forEach(
-        (fact, values) ->
-            line.append(' ')
-                .append(fact.label())
-                .append(values.stream().map(name).collect(joining(", ", " [", "]"))));
-    return line.toString();
+  /** Its lines in a file. */
+  public String text() {
+    return BaselineFormat.print(this);
   }
 
   /** A few words for a picture. */
   public String caption() {
-    List<String> keys = kind.equals(REUSED) ? get(Fact.OF) : get(Fact.BY);
-    return (kind + " " + subject).strip()
-        + (keys.isEmpty() ? "" : (kind.equals(REUSED) ? " of " : " by ") + Words.list(keys, 2));
+    List<String> keys = get(kind == Kind.REUSED ? Fact.OF : Fact.BY);
+    return (kind.keyword + " " + BaselineFormat.subjectOf(this)).strip()
+        + (keys.isEmpty() ? "" : (kind == Kind.REUSED ? " of " : " by ") + Words.list(keys, 2));
   }
 
+  /** Its own line. */
   @Override
   public String toString() {
-    return line(UnaryOperator.identity());
+    return BaselineFormat.lineOf(this);
   }
 }

@@ -30,9 +30,8 @@ public final class BroadcastChecks {
     List<Join> witnesses = broadcasting(plan, table::liesWithin);
     boolean proved =
         witnesses.stream().anyMatch(join -> SizeDoubts.inChoiceOf(plan, join).isEmpty());
-    return Check.of(plan, expected)
+    return Check.of(plan, expected, proved ? RestsOn.NO_SIZE : choicesOn(table))
         .provedByOneNode()
-        .unless(proved ? Optional.empty() : doubt(plan, table))
         .decide(
             () -> {
               if (witnesses.isEmpty()) {
@@ -67,8 +66,7 @@ public final class BroadcastChecks {
   public static Verdict doesNotBroadcast(Plan plan, Object argument) {
     TableArgument table = TableArgument.of(plan, argument);
     String expected = "no broadcast of " + table;
-    return Check.of(plan, expected)
-        .unless(doubt(plan, table))
+    return Check.of(plan, expected, choicesOn(table))
         .decide(
             () -> {
               List<Join> offenders = broadcasting(plan, table::feeds);
@@ -92,13 +90,13 @@ public final class BroadcastChecks {
   public static Verdict hasNoneLargerThan(Plan plan, String size) {
     long limit = ByteSizes.parse(size, "hasNoBroadcastLargerThan");
     String expected = "no broadcast larger than " + Size.format(limit);
-    return Check.of(plan, expected)
-        .unless(SizeDoubts.inAnyChoice(plan))
-        .unless(
+    RestsOn amounts =
+        own ->
             SizeDoubts.inAny(
-                plan,
+                own,
                 join ->
-                    SizeDoubts.inAmountBroadcastBy(plan, join, amount -> amount.isAtMost(limit))))
+                    SizeDoubts.inAmountBroadcastBy(own, join, amount -> amount.isAtMost(limit)));
+    return Check.of(plan, expected, RestsOn.CHOICES.and(amounts))
         .decide(
             () -> {
               List<Join> offenders =
@@ -129,7 +127,7 @@ public final class BroadcastChecks {
 
   public static Verdict honorsAllHints(Plan plan) {
     String expected = "Spark to follow every hint";
-    return Check.of(plan, expected)
+    return Check.of(plan, expected, RestsOn.NO_SIZE)
         .counting()
         .decide(
             () -> {
@@ -161,10 +159,11 @@ public final class BroadcastChecks {
         .toList();
   }
 
-  private static Optional<Doubt> doubt(Plan plan, TableArgument table) {
-    return table.inputs().stream()
-        .flatMap(input -> Shapes.joinsAbove(plan, input).stream())
-        .flatMap(place -> SizeDoubts.inBroadcastOf(plan, place.join(), place.side()).stream())
-        .findFirst();
+  private static RestsOn choicesOn(TableArgument table) {
+    return plan ->
+        table.inputs().stream()
+            .flatMap(input -> Shapes.joinsAbove(plan, input).stream())
+            .flatMap(place -> SizeDoubts.inBroadcastOf(plan, place.join(), place.side()).stream())
+            .findFirst();
   }
 }

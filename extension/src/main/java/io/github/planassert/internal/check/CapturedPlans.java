@@ -2,10 +2,11 @@ package io.github.planassert.internal.check;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.hazard.Hazards;
-import io.github.planassert.internal.spark.capture.Action;
-import io.github.planassert.internal.spark.capture.Capture;
+import io.github.planassert.internal.spark.record.Capture;
+import io.github.planassert.internal.spark.record.Recording;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Hazard;
@@ -16,7 +17,7 @@ import io.github.planassert.plan.Table;
 import io.github.planassert.plan.Write;
 import java.util.AbstractList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
@@ -32,15 +33,15 @@ public final class CapturedPlans extends AbstractList<Plan> {
   private static final int MOST_LISTED = 20;
   private static final String AS_LIST = "the plans to meet the condition";
 
-  private final List<Action> actions;
-  private final List<Action> job;
+  private final List<Capture.Captured> actions;
+  private final Capture job;
   private final Plan.Phase phase;
 
   /** Work without a plan that could belong to this selection. */
   private final @Nullable BlindSpot hidden;
 
   private CapturedPlans(
-      List<Action> job, List<Action> actions, Plan.Phase phase, @Nullable BlindSpot hidden) {
+      Capture job, List<Capture.Captured> actions, Plan.Phase phase, @Nullable BlindSpot hidden) {
     this.job = job;
     this.actions = actions;
     this.phase = phase;
@@ -48,14 +49,12 @@ public final class CapturedPlans extends AbstractList<Plan> {
   }
 
   /** Fails if the capture is empty or has gaps. */
-  public static CapturedPlans of(Capture capture) {
+  public static CapturedPlans of(Capture capture, Optional<BlindSpot> lost) {
     String expected = "the plans of the block's queries";
     BlindSpot gap =
-        capture.lost() != null
-            ? capture.lost()
-            : capture.actions().isEmpty() ? capture.hidden() : null;
+        lost.or(() -> capture.hidden().filter(unused -> capture.actions().isEmpty())).orElse(null);
     if (gap != null) {
-      throw Check.cannotTell(expected, gap, "");
+      throw new CannotTell(expected, Doubt.of(gap), "");
     }
     if (capture.actions().isEmpty()) {
       throw Unmet.of(
@@ -67,7 +66,7 @@ public final class CapturedPlans extends AbstractList<Plan> {
               "an action or a write inside the block, or assertThatPlan for a Dataset"));
     }
     return new CapturedPlans(
-        capture.actions(), capture.actions(), Plan.Phase.INITIAL, capture.hidden());
+        capture, capture.actions(), Plan.Phase.INITIAL, capture.hidden().orElse(null));
   }
 
   @Override
@@ -97,7 +96,8 @@ public final class CapturedPlans extends AbstractList<Plan> {
 
   /** The hazards of the whole job, of which these plans may be only a part. */
   public Hazards hazards() {
-    return new Hazards(job.stream().map(action -> action.plan(phase)).toList());
+    Recording recording = job.recording(phase);
+    return new Hazards(recording.runs(), recording.idleCaches());
   }
 
   public Verdict hasNoHazards(List<Hazard> allowed) {
@@ -106,12 +106,18 @@ public final class CapturedPlans extends AbstractList<Plan> {
         all -> HazardChecks.hasNone(all, hazards()::of, allowed));
   }
 
-  /** Like {@link #check}, for a decision that takes the shuffles of RDDs into account itself. */
-  public Verdict checkWithRddShuffles(
-      String expected, BiFunction<List<Plan>, List<String>, Verdict> decision) {
+  /**
+   * Like {@link #check}, for a decision that also takes the jobs on RDDs that could belong to this
+   * selection.
+   */
+  public Verdict checkWithRdds(String expected, Function<List<Plan>, Verdict> decision) {
     return hidden == null || hidden.rddShuffles().isEmpty()
-        ? check(expected, all -> decision.apply(all, List.of()))
-        : decision.apply(plans(), hidden.rddShuffles());
+        ? check(expected, decision)
+        : decision.apply(Stream.concat(plans().stream(), plansOfRdds()).distinct().toList());
+  }
+
+  private Stream<Plan> plansOfRdds() {
+    return job.recording(phase).plans().stream().filter(Plan::isOfRdds);
   }
 
   public Verdict hasSize(int size) {
@@ -140,7 +146,7 @@ public final class CapturedPlans extends AbstractList<Plan> {
 
   private void requireAll(String expected) {
     if (hidden != null) {
-      throw Check.cannotTell(expected, hidden, listing());
+      throw new CannotTell(expected, Doubt.of(hidden), listing());
     }
   }
 
@@ -152,10 +158,12 @@ public final class CapturedPlans extends AbstractList<Plan> {
     if (table instanceof String name) {
       requireOneTable(name, plan -> plan.query().sources().stream().map(Source::table));
     }
+    // Nothing says what an RDD reads.
+    BlindSpot ofRdds = plansOfRdds().map(plan -> plan.blindSpots().get(0)).findFirst().orElse(null);
     return select(
         "that reads " + (table instanceof String ? table : "the Dataset"),
         plan -> TableArgument.find(plan, table).isMentioned(),
-        hidden);
+        hidden != null ? hidden : ofRdds);
   }
 
   public CapturedPlans writingTo(String table) {
@@ -200,7 +208,8 @@ public final class CapturedPlans extends AbstractList<Plan> {
 
   private CapturedPlans select(
       String description, Predicate<? super Plan> wanted, @Nullable BlindSpot stillHidden) {
-    List<Action> kept = actions.stream().filter(action -> wanted.test(action.plan(phase))).toList();
+    List<Capture.Captured> kept =
+        actions.stream().filter(action -> wanted.test(action.plan(phase))).toList();
     if (kept.isEmpty()) {
       throw unmet("a plan " + description, "there is none");
     }

@@ -1,8 +1,6 @@
 package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.Doubt;
-import io.github.planassert.internal.diagnosis.Explanation;
-import io.github.planassert.internal.text.PlanTree;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Plan;
 import java.util.List;
@@ -10,11 +8,12 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * What a check needs to know before its verdict counts. Unless it says otherwise, it passes only on
- * a plan that shows all of its work. Anything less is "cannot tell".
+ * The one gate before every verdict. A check states the sizes that it rests on, and passes only on
+ * a plan that shows all of its work unless it says that it needs less. Anything short of that is
+ * {@link CannotTell}.
  */
 public final class Check {
-  private enum Need {
+  private enum Sight {
     /** The whole plan, even to fail: hidden work could be what it misses. */
     WHOLE_PLAN,
     /** The whole plan, to pass: work that it rules out could be hidden. */
@@ -22,82 +21,84 @@ public final class Check {
     /** Only that the joins and scans in sight are read rightly. */
     SELECTION,
     /** Nothing: one node in sight proves it. */
-    WITNESS
+    WITNESS,
+    /** All but the steps of RDDs, which have no plan, but which a baseline lists. */
+    ALL_BUT_RDDS
   }
 
   private final Plan plan;
   private final String expected;
-  private final Need need;
+  private final RestsOn sizes;
+  private final Sight sight;
 
-  private Check(Plan plan, String expected, Need need) {
+  private Check(Plan plan, String expected, RestsOn sizes, Sight sight) {
     this.plan = plan;
     this.expected = expected;
-    this.need = need;
+    this.sizes = sizes;
+    this.sight = sight;
   }
 
   /** A check of the plan; the text completes "Expecting ...". */
-  public static Check of(Plan plan, String expected) {
-    return new Check(plan, expected, Need.WHOLE_PLAN_TO_PASS);
+  public static Check of(Plan plan, String expected, RestsOn sizes) {
+    return new Check(plan, expected, sizes, Sight.WHOLE_PLAN_TO_PASS);
   }
 
   public Check counting() {
-    return new Check(plan, expected, Need.WHOLE_PLAN);
+    return new Check(plan, expected, sizes, Sight.WHOLE_PLAN);
   }
 
   public Check onSelection() {
-    return new Check(plan, expected, Need.SELECTION);
+    return new Check(plan, expected, sizes, Sight.SELECTION);
   }
 
   public Check provedByOneNode() {
-    return new Check(plan, expected, Need.WITNESS);
+    return new Check(plan, expected, sizes, Sight.WITNESS);
   }
 
-  /** Stops here if the verdict would rest on the size of a fixture. */
-  public Check unless(Optional<Doubt> doubt) {
-    if (doubt.isPresent()) {
-      throw Unmet.of(
-          plan,
-          expected,
-          "cannot tell: " + doubt.get().reason(),
-          doubt.get().nodes(),
-          doubt.get().explanation());
-    }
-    return this;
+  public Check apartFromRdds() {
+    return new Check(plan, expected, sizes, Sight.ALL_BUT_RDDS);
   }
 
-  /** Completes the check with its decision, which throws {@link Unmet} to fail. */
+  /** Completes the check with its decision, which throws to fail. */
   public Verdict decide(Runnable decision) {
     return new Verdict(
         () -> {
-          refuse(spot -> need == Need.WHOLE_PLAN || (need == Need.SELECTION && spot.misleading()));
+          refuse(sizes.doubtIn(plan).or(() -> blindSpot(this::mattersToFail)));
           decision.run();
-          refuse(spot -> need == Need.WHOLE_PLAN_TO_PASS);
+          refuse(blindSpot(spot -> sight == Sight.WHOLE_PLAN_TO_PASS));
         });
   }
 
-  /** For a decision that writes or records something: it runs only if every plan is certain. */
+  /** Throws unless what it needs is known. */
+  public void require() {
+    decide(() -> {}).enforce();
+  }
+
+  /** One decision on several plans or selections, which runs only if each check could pass. */
   public static Verdict onceCertain(List<Check> checks, Runnable decision) {
     return new Verdict(
         () -> {
-          // The shuffles of RDDs have no plan, but a baseline can list them.
-          checks.forEach(check -> check.refuse(spot -> spot.rddShuffles().isEmpty()));
+          checks.forEach(Check::require);
           decision.run();
         });
   }
 
-  static Unmet cannotTell(String expected, BlindSpot spot, String picture) {
-    return Unmet.of(
-        expected,
-        "cannot tell: not all of the work can be seen",
-        picture,
-        Explanation.of(spot.reason(), spot.remedy()));
+  private boolean mattersToFail(BlindSpot spot) {
+    return switch (sight) {
+      case WHOLE_PLAN -> true;
+      case SELECTION -> spot.misleading();
+      case ALL_BUT_RDDS -> spot.rddShuffles().isEmpty();
+      case WHOLE_PLAN_TO_PASS, WITNESS -> false;
+    };
   }
 
-  private void refuse(Predicate<BlindSpot> matters) {
-    for (BlindSpot spot : plan.blindSpots()) {
-      if (matters.test(spot)) {
-        throw cannotTell(expected, spot, PlanTree.draw(plan, List.of()));
-      }
+  private Optional<Doubt> blindSpot(Predicate<BlindSpot> matters) {
+    return plan.blindSpots().stream().filter(matters).findFirst().map(Doubt::of);
+  }
+
+  private void refuse(Optional<Doubt> doubt) {
+    if (doubt.isPresent()) {
+      throw new CannotTell(plan, expected, doubt.get());
     }
   }
 }

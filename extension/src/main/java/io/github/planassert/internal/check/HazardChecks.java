@@ -37,8 +37,7 @@ public final class HazardChecks {
         plans.stream()
             .map(
                 plan ->
-                    Check.of(plan, expectation(allowed))
-                        .unless(BroadcastChecks.doubtAboutSizes(plan))
+                    Check.of(plan, expectation(allowed), BroadcastChecks::doubtAboutSizes)
                         .decide(
                             () -> {
                               List<Finding> own = unwanted.apply(plan);

@@ -28,7 +28,7 @@ public final class InputChecks {
 
   public static Verdict readsFromCache(Plan plan) {
     String expected = "a read from a cache";
-    return Check.of(plan, expected)
+    return Check.of(plan, expected, RestsOn.NO_SIZE)
         .provedByOneNode()
         .decide(
             () -> {
@@ -55,7 +55,7 @@ public final class InputChecks {
           AbsenceDiagnosis.whyNoScan(plan, table.toString()));
     }
     if (table.hasUnreadMention()) {
-      Check.of(plan, "to check every scan of " + table).decide(() -> {}).enforce();
+      Check.of(plan, "to check every scan of " + table, RestsOn.NO_SIZE).require();
     }
     return found;
   }
@@ -68,10 +68,15 @@ public final class InputChecks {
         scan.layout().partitionColumns().stream()
             .filter(column -> !scan.filters().prunedColumns().contains(column))
             .toList();
-    return Check.of(plan, expected)
+    RestsOn amountRead =
+        own ->
+            FixtureSizes.inAmountReadBy(own, scan)
+                .or(
+                    () ->
+                        SizeDoubts.inAmount(
+                            data, "what it reads", scan, amount -> amount.isAtMost(limit)));
+    return Check.of(plan, expected, amountRead)
         .onSelection()
-        .unless(FixtureSizes.inAmountReadBy(plan, scan))
-        .unless(SizeDoubts.inAmount(data, "what it reads", scan, amount -> amount.isAtMost(limit)))
         .decide(
             () -> {
               if (!data.isAtMost(limit)) {
@@ -95,9 +100,8 @@ public final class InputChecks {
   public static Verdict hasScanCount(Plan plan, @Nullable Object argument, int count) {
     TableArgument table = argument == null ? null : TableArgument.of(plan, argument);
     String expected = Words.count(count, "scan") + (table == null ? "" : " of " + table);
-    return Check.of(plan, expected)
+    return Check.of(plan, expected, SizeDoubts::inScanCount)
         .counting()
-        .unless(SizeDoubts.inScanCount(plan))
         .decide(() -> requireScans(plan, table, count, expected));
   }
 

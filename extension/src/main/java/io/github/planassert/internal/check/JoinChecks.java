@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
-import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.FixtureSizes;
 import io.github.planassert.internal.diagnosis.JoinDiagnosis;
@@ -16,7 +15,6 @@ import io.github.planassert.plan.JoinType;
 import io.github.planassert.plan.Plan;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,20 +30,20 @@ public final class JoinChecks {
             + " join";
     List<JoinStrategy> unwanted = List.of(strategies);
     // No size turns a join on equality keys into a nested loop, or the reverse.
-    Optional<Doubt> doubt =
-        plan.joins().stream()
-            .filter(
-                join ->
-                    unwanted.stream()
-                        .anyMatch(
-                            strategy ->
-                                strategy.needsEqualityKeys() == join.hasEqualityKeys()
-                                    || join.type() == JoinType.LEFT_SINGLE))
-            .flatMap(join -> FixtureSizes.inChoiceOf(plan, join).stream())
-            .findFirst()
-            .or(() -> SizeDoubts.inAny(plan, join -> SizeDoubts.inUseOf(join, unwanted)));
-    return Check.of(plan, expected)
-        .unless(doubt)
+    RestsOn strategiesInQuestion =
+        unused ->
+            plan.joins().stream()
+                .filter(
+                    join ->
+                        unwanted.stream()
+                            .anyMatch(
+                                strategy ->
+                                    strategy.needsEqualityKeys() == join.hasEqualityKeys()
+                                        || join.type() == JoinType.LEFT_SINGLE))
+                .flatMap(join -> FixtureSizes.inChoiceOf(plan, join).stream())
+                .findFirst()
+                .or(() -> SizeDoubts.inAny(plan, join -> SizeDoubts.inUseOf(join, unwanted)));
+    return Check.of(plan, expected, strategiesInQuestion)
         .decide(
             () -> {
               List<Join> found =
@@ -75,12 +73,11 @@ public final class JoinChecks {
     boolean repeats =
         plan.nodes(Join.class).stream().map(Join::tables).distinct().count()
             < plan.nodes(Join.class).size();
-    return Check.of(plan, expected)
+    return Check.of(
+            plan,
+            expected,
+            repeats ? RestsOn.CHOICES : strategy != null ? RestsOn.STRATEGIES : RestsOn.NO_SIZE)
         .counting()
-        .unless(
-            repeats
-                ? SizeDoubts.inAnyChoice(plan)
-                : strategy != null ? SizeDoubts.inAnyStrategy(plan) : Optional.empty())
         .decide(() -> requireJoins(plan, strategy, count, expected));
   }
 

@@ -25,7 +25,7 @@ public final class JoinSelection {
     List<Join> found =
         plan.nodes(Join.class).stream().filter(join -> join.strategy() == strategy).toList();
     if (found.stream().allMatch(join -> SizeDoubts.inStrategyOf(plan, join).isPresent())) {
-      Check.of(plan, expected).unless(SizeDoubts.inAnyStrategy(plan));
+      Check.of(plan, expected, RestsOn.STRATEGIES).provedByOneNode().require();
     }
     if (found.isEmpty()) {
       Explanation why =

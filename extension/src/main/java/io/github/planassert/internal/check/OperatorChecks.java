@@ -1,16 +1,15 @@
 package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.AbsenceDiagnosis;
+import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
-import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.internal.spark.read.OperatorNames;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import java.util.List;
-import java.util.Optional;
 
 /** The check for an operator by its name. */
 public final class OperatorChecks {
@@ -37,22 +36,24 @@ public final class OperatorChecks {
                   "the operator's class name without Exec, in its own letter case")));
     }
     if (standing == OperatorNames.Standing.WRAPPER) {
-      throw Unmet.of(
+      throw new CannotTell(
           plan,
           expected,
-          "cannot tell",
-          List.of(),
-          Explanation.of(
-              name
-                  + " is a wrapper that comes and goes as a plan runs, so plans are read without it",
-              "a check on the work itself, such as reusesExchange() or handlesSkew()"));
+          new Doubt(
+              "",
+              List.of(),
+              Explanation.of(
+                  name
+                      + " is a wrapper that comes and goes as a plan runs, so plans are read without it",
+                  "a check on the work itself, such as reusesExchange() or handlesSkew()")));
     }
     Check check =
-        Check.of(plan, expected)
-            .unless(
-                name.matches(".*(Join|Exchange|Product|Broadcast.*|Subquery)|Sort")
-                    ? SizeDoubts.inAmountOfWork(plan)
-                    : Optional.empty());
+        Check.of(
+            plan,
+            expected,
+            name.matches(".*(Join|Exchange|Product|Broadcast.*|Subquery)|Sort")
+                ? RestsOn.WORK
+                : RestsOn.NO_SIZE);
     return (wanted ? check.provedByOneNode() : check)
         .decide(
             () -> {

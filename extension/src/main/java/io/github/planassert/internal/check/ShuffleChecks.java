@@ -2,7 +2,6 @@ package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.ReuseDiagnosis;
 import io.github.planassert.internal.diagnosis.ShuffleDiagnosis;
-import io.github.planassert.internal.diagnosis.SizeDoubts;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Column;
 import io.github.planassert.plan.Plan;
@@ -21,8 +20,10 @@ public final class ShuffleChecks {
     String expected =
         most == 0 ? "no shuffle" : (least == most ? "" : "at most ") + Words.count(most, "shuffle");
     List<Shuffle> found = plan.shuffles();
-    Check check = Check.of(plan, expected).unless(SizeDoubts.inAmountOfWork(plan));
-    return (found.size() < least ? check.counting() : check)
+    Check check = Check.of(plan, expected, RestsOn.WORK);
+    return (plan.isOfRdds()
+            ? check.apartFromRdds()
+            : found.size() < least ? check.counting() : check)
         .decide(
             () -> {
               if (found.size() > most || found.size() < least) {
@@ -41,9 +42,8 @@ public final class ShuffleChecks {
   public static Verdict shufflesOn(Plan plan, String[] columns) {
     Unmet.requireArguments("shufflesOn", columns);
     String expected = "a shuffle on " + String.join(", ", columns);
-    return Check.of(plan, expected)
+    return Check.of(plan, expected, RestsOn.CHOICES)
         .provedByOneNode()
-        .unless(SizeDoubts.inAnyChoice(plan))
         .decide(() -> requireShuffleOn(plan, columns, expected));
   }
 
@@ -73,9 +73,8 @@ public final class ShuffleChecks {
 
   public static Verdict reusesExchange(Plan plan) {
     String expected = "a reused shuffle or broadcast";
-    return Check.of(plan, expected)
+    return Check.of(plan, expected, RestsOn.CHOICES)
         .provedByOneNode()
-        .unless(SizeDoubts.inAnyChoice(plan))
         .decide(
             () -> {
               if (plan.nodes().stream()

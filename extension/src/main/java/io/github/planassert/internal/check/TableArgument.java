@@ -3,6 +3,7 @@ package io.github.planassert.internal.check;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.Shapes;
 import io.github.planassert.internal.spark.read.PlanReader;
@@ -163,14 +164,15 @@ public final class TableArgument {
             origin -> {
               if (!sources.containsAll(origin.candidates())
                   && !Collections.disjoint(sources, origin.candidates())) {
-                throw Unmet.of(
+                throw new CannotTell(
                     plan,
                     "to find " + label + " in the plan",
-                    "cannot tell which read of " + input.name() + " it is",
-                    List.of(input),
-                    Explanation.of(
-                        "Spark copied or reused that part of the query, and kept no trace of the alias",
-                        "naming the table itself"));
+                    new Doubt(
+                        "it could be any read of " + input.name(),
+                        List.of(input),
+                        Explanation.of(
+                            "Spark copied or reused that part of the query, and kept no trace of the alias",
+                            "naming the table itself")));
               }
               return sources.containsAll(origin.candidates());
             });

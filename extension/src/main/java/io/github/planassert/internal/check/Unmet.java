@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A failed check, on its way to becoming the assertion's error. */
-public final class Unmet extends RuntimeException {
+public sealed class Unmet extends RuntimeException permits CannotTell {
   private static final long serialVersionUID = 1;
   private static final Explanation LAST_TRY =
       Explanation.remedy("changing the query, or the expectation if this plan is the right one");
@@ -39,14 +39,17 @@ public final class Unmet extends RuntimeException {
   }
 
   public static Unmet of(String expected, String found, String picture, Explanation explanation) {
+    return new Unmet(text(expected, found, picture, explanation));
+  }
+
+  static String text(String expected, String found, String picture, Explanation explanation) {
     Explanation full =
         explanation.why().isEmpty() ? Explanation.UNKNOWN.and(explanation) : explanation;
-    return new Unmet(
-        FailureText.of(
-            "Expecting " + expected + ", but " + found + ".",
-            picture,
-            full.why(),
-            (full.tries().isEmpty() ? LAST_TRY : full).tries()));
+    return FailureText.of(
+        "Expecting " + expected + ", but " + found + ".",
+        picture,
+        full.why(),
+        (full.tries().isEmpty() ? LAST_TRY : full).tries());
   }
 
   /** Refuses an empty argument list, with which a check could not fail. */

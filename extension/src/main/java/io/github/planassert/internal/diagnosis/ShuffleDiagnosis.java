@@ -91,6 +91,12 @@ public final class ShuffleDiagnosis {
   }
 
   private static Explanation need(Plan plan, Shuffle shuffle) {
+    if (plan.isOfRdds()) {
+      return Explanation.because(
+          shuffle.operator()
+              + shuffle.location().map(place -> " at " + place).orElse("")
+              + " shuffles through the RDD API");
+    }
     String what =
         "the shuffle"
             + shuffle.manner()

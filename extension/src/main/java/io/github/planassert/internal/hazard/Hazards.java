@@ -22,14 +22,26 @@ import java.util.function.BiConsumer;
 public final class Hazards {
   private final Map<Plan, List<Finding>> byPlan = new HashMap<>();
 
-  /** Takes the plans in the order in which they ran. */
-  public Hazards(List<Plan> job) {
-    job.forEach(plan -> byPlan.put(plan, find(plan, job)));
+  /**
+   * Finds them.
+   *
+   * @param runs the plans of each call of the job and of each micro-batch, in the order in which
+   *     they ran
+   * @param idleCaches the plans behind the caches that nothing read, under the plan that answers
+   *     for them
+   */
+  public Hazards(List<List<Plan>> runs, Map<Plan, List<Plan>> idleCaches) {
     BiConsumer<Plan, Finding> add =
         (plan, finding) -> requireNonNull(byPlan.get(plan)).add(finding);
-    Recomputed.find(job, add);
-    ActionInLoop.find(job, add);
-    UnusedCache.find(job, add);
+    List<Plan> all = runs.stream().flatMap(List::stream).toList();
+    // Whoever is handed a cached Dataset may read it without its filter.
+    boolean knowsAllReads = all.stream().allMatch(plan -> plan.call().isPresent());
+    for (List<Plan> run : runs) {
+      run.forEach(plan -> byPlan.put(plan, find(plan, knowsAllReads ? all : List.of())));
+      Recomputed.find(run, add);
+      ActionInLoop.find(run, add);
+    }
+    UnusedCache.find(runs, idleCaches, add);
   }
 
   /** Those of one plan by itself. */
@@ -59,7 +71,7 @@ public final class Hazards {
         RowExplosion.find(plan, operator, findings);
       } else if (node instanceof Shuffle shuffle) {
         SingleTask.find(shuffle, findings);
-      } else if (node instanceof CacheRead cache) {
+      } else if (node instanceof CacheRead cache && !job.isEmpty()) {
         BlockedFilters.find(cache, job, findings);
       } else if (node instanceof Write write) {
         SmallFiles.find(plan, write, findings);

@@ -44,9 +44,8 @@ final class Recomputed {
         plan.scans().stream()
             .filter(
                 scan ->
-                    work.tables()
-                        .contains(
-                            scan.format().equals(Scan.IN_MEMORY) ? "" : scan.table().fullName()))
+                    work.tables().contains(scan.table().fullName())
+                        || (scan.format().equals(Scan.IN_MEMORY) && work.tables().contains("")))
             .toList();
     String what =
         "the "

@@ -79,11 +79,19 @@ final class SingleTask {
     if (shuffle.partitions() == 1 && Volumes.carriesLargeTable(shuffle)) {
       String tables = String.join(", ", shuffle.tables());
       findings.add(
-          at(
-              shuffle,
-              "repartition(1) of " + tables,
-              "repartition(1) moves all rows of " + tables + " to one task",
-              "removing the repartition(1), or more partitions"));
+          shuffle.requested()
+              ? at(
+                  shuffle,
+                  "repartition(1) of " + tables,
+                  "repartition(1) moves all rows of " + tables + " to one task",
+                  "removing the repartition(1), or more partitions")
+              : at(
+                  shuffle,
+                  "one shuffle partition for " + tables,
+                  "the code sets spark.sql.shuffle.partitions to 1, so one task does all the work on "
+                      + tables
+                      + " after this shuffle",
+                  "removing that setting, or more partitions"));
     }
   }
 

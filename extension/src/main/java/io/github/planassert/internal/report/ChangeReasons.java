@@ -59,11 +59,18 @@ final class ChangeReasons {
       case DYNAMIC_PRUNING ->
           ScanDiagnosis.whyNotPrunedDynamically(plan, (Scan) node, change.detail());
       case BUCKETS -> BucketDiagnosis.whyBucketsUnused(plan, (Scan) node);
-      case COLUMNS -> ScanDiagnosis.whyRead(plan, (Scan) node, List.of(change.detail()));
+      case COLUMNS ->
+          change.detail().isEmpty()
+              ? Explanation.because(
+                  "nothing between the scan and the result names the columns that it needs")
+              : ScanDiagnosis.whyRead(plan, (Scan) node, List.of(change.detail()));
       case REUSE -> ReuseDiagnosis.whyNoReuse(plan);
       case CACHE -> AbsenceDiagnosis.whyNoCache(plan);
       case HAZARD ->
           change.finding().map(finding -> finding.explanation().get()).orElse(Explanation.NONE);
+      case STATE ->
+          Explanation.because(
+              "Spark drops a row of a stream's state only once a watermark on one of its keys, or a timeout, has passed it");
       case SCAN, RUNTIME_FILTER, QUERY, OPERATOR, OTHER -> Explanation.NONE;
     };
   }

@@ -40,7 +40,7 @@ public record Entry(
     REMOVED,
     UNCHANGED;
 
-    boolean failed() {
+    public boolean failed() {
       return this == CHANGED || this == MISSING || this == INVALID;
     }
   }

@@ -5,21 +5,23 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.github.planassert.internal.baseline.StableNames;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Size;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 
 /**
  * What the guard saw in a whole run.
  *
  * @param hazards once for each line of code, the largest first
  * @param assumedTables those that count as large for want of a size
+ * @param inputs what the names of inputs stand for
  */
 public record GuardSummary(
     long queries,
@@ -27,6 +29,7 @@ public record GuardSummary(
     long classes,
     List<Entry.Item> hazards,
     List<String> assumedTables,
+    List<String> inputs,
     List<String> unguarded) {
   private static final int MOST_HAZARDS = 20;
   private static final int MOST_LINES = 30;
@@ -51,7 +54,6 @@ public record GuardSummary(
         List.copyOf(byLine.values()),
         all.stream()
             .flatMap(test -> test.assumedTables().stream())
-            .map(StableNames::asPattern)
             .distinct()
             .collect(
                 toMap(
@@ -62,6 +64,7 @@ public record GuardSummary(
             .values()
             .stream()
             .toList(),
+        notesOnInputs(all),
         all.stream()
             .flatMap(
                 test -> test.unguarded().stream().map(query -> test.className() + ": " + query))
@@ -70,11 +73,26 @@ public record GuardSummary(
             .toList());
   }
 
+  /** One for each name and each table that it is taken for, however many fixtures it has had. */
+  private static List<String> notesOnInputs(Collection<GuardedTest> all) {
+    Map<String, String> notes = new TreeMap<>();
+    all.forEach(
+        test ->
+            test.inputs()
+                .forEach(
+                    (name, note) ->
+                        notes.merge(
+                            name + (note.startsWith("has ") ? "" : note),
+                            name + " " + note,
+                            BinaryOperator.minBy(Comparator.naturalOrder()))));
+    return List.copyOf(notes.values());
+  }
+
   /** A sizes file with the figure that the guard assumes, ready to be corrected. */
   String sizesToFillIn() {
     return assumedTables.stream()
         .map(name -> "  " + TextNode.valueOf(name) + ": {\"size\": \"100GB\"}")
-        .collect(joining(",\n", "{\"tables\": {\n", "\n}}\n"));
+        .collect(joining(",\n", "{\"toFillIn\": true, \"tables\": {\n", "\n}}\n"));
   }
 
   String toMarkdown() {
@@ -118,6 +136,12 @@ public record GuardSummary(
           .append(ReportFiles.SIZES)
           .append("`, and name it in `planassert.sizes`:\n\n")
           .append(Markdown.fenced("json", Words.firstLines(sizesToFillIn(), MOST_LINES, 120)));
+    }
+    if (!inputs.isEmpty()) {
+      text.append("\nInputs without a name of their own:\n\n")
+          .append(
+              Markdown.fenced(
+                  "text", Words.firstLines(String.join("\n", inputs), MOST_LINES, 200)));
     }
     if (!unguarded.isEmpty()) {
       text.append("\nNot guarded:\n\n")

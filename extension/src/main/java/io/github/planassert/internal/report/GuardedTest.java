@@ -1,18 +1,20 @@
 package io.github.planassert.internal.report;
 
 import java.util.List;
+import java.util.Map;
 
 /**
- * What the guard saw in one test method.
+ * What the guard saw for one baseline.
  *
- * @param method empty for what its class ran outside any test
- * @param queries the number of its distinct plans
+ * @param queries the number of its plans
+ * @param inputs what the names of its inputs stand for
  * @param unguarded the queries that are in no baseline, each with the reason
  */
 public record GuardedTest(
     String className,
-    String method,
+    String name,
     int queries,
     List<Entry.Item> hazards,
     List<String> assumedTables,
+    Map<String, String> inputs,
     List<String> unguarded) {}

@@ -17,10 +17,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges what several JVMs found into one report. Each leaves a fragment, then rebuilds the report
@@ -35,23 +38,26 @@ public final class ReportFiles {
           "\\p{XDigit}{8}-\\p{XDigit}{4}-3\\p{XDigit}{3}-\\p{XDigit}{4}-\\p{XDigit}{12}-\\d{6}\\.json");
 
   /**
-   * What one execution of the JUnit launcher found in one module.
+   * What one run of a test framework found in one module.
    *
    * @param checked the baselines of the tests that ran
-   * @param unchecked changes on the branch to the module's other baselines
+   * @param survey null unless it is the module's first in this build
    */
   public record Fragment(
-      String module,
-      List<Entry> checked,
-      List<Entry> unchecked,
-      List<String> obsolete,
-      List<GuardedTest> guarded) {}
+      String module, List<Entry> checked, List<GuardedTest> guarded, @Nullable Survey survey) {}
+
+  /**
+   * What there is to say of a module's baselines without running their tests.
+   *
+   * @param changed those that the branch has changed
+   */
+  public record Survey(List<Entry> changed, List<String> obsolete) {}
 
   private ReportFiles() {}
 
   /** Synchronized, because a file lock keeps out other JVMs only. */
   public static synchronized void publish(
-      Path folder, String runId, String acceptCommand, Fragment fragment) {
+      Path folder, String runId, String acceptCommand, Fragment own, Supplier<Survey> survey) {
     String run = UUID.nameUUIDFromBytes(runId.getBytes(UTF_8)).toString();
     Path fragments = folder.resolve("fragments");
     try {
@@ -68,6 +74,9 @@ public final class ReportFiles {
             Files.delete(file);
           }
         }
+        boolean isFirst = all.stream().noneMatch(earlier -> earlier.module().equals(own.module()));
+        Fragment fragment =
+            new Fragment(own.module(), own.checked(), own.guarded(), isFirst ? survey.get() : null);
         TextFiles.write(
             fragments.resolve(String.format(Locale.ROOT, "%s-%06d.json", run, all.size())),
             JSON.writeValueAsString(fragment));
@@ -89,8 +98,7 @@ public final class ReportFiles {
       for (Path file : fragmentsIn(Path.of(part, "fragments"))) {
         // One from the build cache names the folder of another checkout.
         Fragment read = JSON.readValue(file.toFile(), Fragment.class);
-        all.add(
-            new Fragment("", read.checked(), read.unchecked(), read.obsolete(), read.guarded()));
+        all.add(new Fragment("", read.checked(), read.guarded(), read.survey()));
       }
     }
     write(Path.of(arguments[0]), merge(arguments[1], all));
@@ -120,34 +128,31 @@ public final class ReportFiles {
 
   /** Later fragments win, so that a rerun replaces the attempt before it. */
   private static Report merge(String acceptCommand, List<Fragment> oldestFirst) {
-    Map<String, Fragment> latest = new TreeMap<>();
-    oldestFirst.forEach(fragment -> latest.put(fragment.module(), fragment));
-    Map<String, Entry> entries = new HashMap<>();
-    latest
-        .values()
-        .forEach(
-            fragment ->
-                fragment
-                    .unchecked()
-                    .forEach(entry -> entries.put(fragment.module() + entry.file(), entry)));
-    oldestFirst.forEach(
-        fragment ->
-            fragment
-                .checked()
-                .forEach(entry -> entries.put(fragment.module() + entry.file(), entry)));
-    Map<List<String>, GuardedTest> guarded = new HashMap<>();
-    oldestFirst.forEach(
-        fragment ->
-            fragment
-                .guarded()
-                .forEach(
-                    test ->
-                        guarded.put(
-                            List.of(fragment.module(), test.className(), test.method()), test)));
-    return Report.of(
-        acceptCommand,
-        entries.values(),
-        latest.values().stream().flatMap(fragment -> fragment.obsolete().stream()).toList(),
-        guarded.values());
+    record Key(String module, String className, String name) {}
+    Map<String, Survey> surveys = new TreeMap<>();
+    Map<Key, Entry> entries = new HashMap<>();
+    Map<Key, GuardedTest> guarded = new HashMap<>();
+    for (Fragment fragment : oldestFirst) {
+      Optional.ofNullable(fragment.survey())
+          .ifPresent(survey -> surveys.put(fragment.module(), survey));
+      fragment
+          .checked()
+          .forEach(entry -> entries.put(new Key(fragment.module(), "", entry.file()), entry));
+      fragment
+          .guarded()
+          .forEach(
+              test -> guarded.put(new Key(fragment.module(), test.className(), test.name()), test));
+    }
+    List<String> obsolete = new ArrayList<>();
+    surveys.forEach(
+        (module, survey) -> {
+          survey.obsolete().stream()
+              .filter(file -> !entries.containsKey(new Key(module, "", file)))
+              .forEach(obsolete::add);
+          survey
+              .changed()
+              .forEach(entry -> entries.putIfAbsent(new Key(module, "", entry.file()), entry));
+        });
+    return Report.of(acceptCommand, entries.values(), obsolete, guarded.values());
   }
 }

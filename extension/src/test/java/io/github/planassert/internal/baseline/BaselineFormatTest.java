@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BaselineFormatTest {
@@ -24,8 +25,7 @@ class BaselineFormatTest {
     assertThat(BaselineFormat.parse(stored).text()).isEqualTo(stored);
     assertThat(queries.get(0).tables()).containsExactly("countries", "orders");
     assertThat(queries.get(0).flatten())
-        .anySatisfy(
-            step -> assertThat(step.get(Step.Fact.READS)).containsExactly("a, b", "amount"));
+        .anySatisfy(step -> assertThat(step.get(Fact.READS)).containsExactly("a, b", "amount"));
   }
 
   @Test
@@ -38,19 +38,19 @@ class BaselineFormatTest {
               .ints(1 + random.nextInt(6), 0, alphabet.length())
               .mapToObj(i -> alphabet.substring(i, i + 1))
               .collect(joining());
-      Step scan = new Step(Step.SCAN, name, null).with(Step.Fact.READS, List.of(name, "b"));
+      Step scan =
+          new Step(Kind.SCAN, null).withOne(Fact.NAME, name).with(Fact.READS, List.of(name, "b"));
 
       Step read =
           BaselineFormat.parse(
-                  new Baseline(2, List.of(new Step(Step.QUERY, "", null).add(List.of(scan))))
-                      .text())
+                  new Baseline(2, List.of(new Step(Kind.QUERY, null).add(List.of(scan)))).text())
               .queries()
               .get(0)
               .children()
               .get(0);
 
-      assertThat(read.subject()).isEqualTo(name);
-      assertThat(read.get(Step.Fact.READS)).containsExactly(name, "b");
+      assertThat(read.name()).isEqualTo(name);
+      assertThat(read.get(Fact.READS)).containsExactly(name, "b");
     }
   }
 
@@ -66,8 +66,8 @@ class BaselineFormatTest {
             "line 1 should be",
             SMALL.replace("Query", "<<<<<<< HEAD\nQuery"),
             "line 2 holds a merge conflict marker",
-            SMALL.replace("baseline 1", "baseline 3"),
-            "newer format 3",
+            SMALL.replace("baseline 1", "baseline 4"),
+            "newer format 4",
             SMALL.replace("Shuffle", "Shufle"),
             "line 3 is no operator",
             SMALL.replace("  Shuffle", "      Shuffle"),
@@ -96,5 +96,20 @@ class BaselineFormatTest {
     String longName = new BaselineName("T", "m", "é".repeat(300)).path();
     assertThat(longName.getBytes(UTF_8)).hasSizeLessThan(255);
     assertThat(longName).isNotEqualTo(new BaselineName("T", "m", "é".repeat(301)).path());
+  }
+
+  @Test
+  void aFileThatIsTooDeepOrTooLongIsRefused() {
+    String deep =
+        IntStream.rangeClosed(1, 1200)
+            .mapToObj(depth -> "  ".repeat(depth) + "Sort\n")
+            .collect(joining("", "planassert baseline 3\nQuery\n", ""));
+
+    assertThatThrownBy(() -> BaselineFormat.parse(deep))
+        .hasMessageContaining("deeper than the limit of 1000");
+    assertThatThrownBy(() -> BaselineFormat.parse(SMALL + "Query\n  Scan t\n".repeat(10_000)))
+        .hasMessageContaining("limit of 20000 lines");
+    assertThatThrownBy(() -> BaselineFormat.parse(SMALL.replace("by [a]", "partitions [many]")))
+        .hasMessageContaining("line 3 has \"many\"");
   }
 }

@@ -94,7 +94,8 @@ class ReportTest {
         folder,
         run,
         "accept",
-        new ReportFiles.Fragment(module, List.of(entries), List.of(), List.of(), List.of()));
+        new ReportFiles.Fragment(module, List.of(entries), List.of(), null),
+        () -> new ReportFiles.Survey(List.of(), List.of()));
   }
 
   private static Entry changed(String test, String before, String after) {

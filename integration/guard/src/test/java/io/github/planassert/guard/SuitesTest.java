@@ -56,7 +56,7 @@ class SuitesTest {
         .contains("SortMergeJoin", "Window");
     assertThat(baselines.get("findsThePeak")).containsOnlyOnce("Query").contains("lambda");
     assertThat(baselines.get("countsMeters"))
-        .contains("Hidden", "Aggregate by [rows(meter%2C value).meter");
+        .contains("RddShuffle reduceByKey", "Aggregate by [Meters.meterCount#1.*]");
     assertThat(baselines.get("alertsOnEachBatch"))
         .containsOnlyOnce("Write alerts")
         .contains("SortMergeJoin", "Scan incoming");
@@ -87,8 +87,7 @@ class SuitesTest {
             "Try: one query for all rounds",
             "SMALL_FILES (out)",
             "SCHEMA_INFERENCE (in)",
-            "4 queries in 2 tests of 1 class",
-            "it ran outside any test")
+            "7 queries in 3 tests of 1 class")
         .doesNotContain("UNUSED_CACHE");
     assertThat(folder.resolve("report/sizes-to-fill-in.json"))
         .content()
@@ -101,7 +100,7 @@ class SuitesTest {
     Guarded guarded = new Guarded(folder, "");
     rounds = 3;
     assertThat(guarded.run("update", Map.of(), Jobs.class).failures()).containsOnlyKeys("fails");
-    assertThat(guarded.baselines()).containsOnlyKeys("audits", "runsAMain");
+    assertThat(guarded.baselines()).containsOnlyKeys("audits", "class", "runsAMain");
     rounds = 6;
     assertThat(guarded.run("check", Map.of(), Jobs.class).failures()).containsOnlyKeys("fails");
 
@@ -109,7 +108,7 @@ class SuitesTest {
     assertThat(guarded.run("check", Map.of(), Jobs.class).failures().get("audits"))
         .hasMessageContaining("is gone");
     guarded.run("update", Map.of(), Jobs.class);
-    assertThat(guarded.baselines()).containsOnlyKeys("runsAMain");
+    assertThat(guarded.baselines()).containsOnlyKeys("class", "runsAMain");
   }
 
   @Test

@@ -76,7 +76,7 @@ class ApprovedPlansTest {
                             .as(() -> failureOf(plan::hasNoHazards))
                             .isEqualTo(HAZARDS.getOrDefault(query.getKey(), Set.of()));
                         baselines.add(
-                            new Subject(List.of(planOf(dataset)), Hazards::in, List.of())
+                            new Subject(List.of(planOf(dataset)), Hazards::in, false)
                                 .baseline()
                                 .text());
                       }

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
@@ -127,5 +129,34 @@ public final class Sessions {
     List<T> result = new ArrayList<>();
     SparkObject.of(session).run("withActive", Scala.block(() -> result.add(work.get())));
     return result.get(0);
+  }
+
+  public static Optional<SparkContext> activeContext() {
+    return SparkObject.module("org.apache.spark.SparkContext")
+        .find("getActive")
+        .map(context -> context.as(SparkContext.class));
+  }
+
+  /** This thread's session. */
+  public static Optional<SparkSession> activeSession() {
+    return lookUp("getActiveSession");
+  }
+
+  public static Optional<SparkSession> defaultSession() {
+    return lookUp("getDefaultSession");
+  }
+
+  private static Optional<SparkSession> lookUp(String getter) {
+    return SparkObject.module(SparkObject.classic("SparkSession"))
+        .find(getter)
+        .map(session -> session.as(SparkSession.class));
+  }
+
+  /** The stack that made the context, as Spark prints one. Scala gives the field a longer name. */
+  public static String creationSiteOf(SparkContext context) {
+    return SparkObject.of(context)
+        .field("org$apache$spark$SparkContext$$creationSite")
+        .orElseThrow()
+        .string("longForm");
   }
 }

@@ -118,6 +118,12 @@ public final class SparkObject {
     return !Members.methods(value.getClass(), method).isEmpty();
   }
 
+  /** Whether its class has a version of the method other than that of the named supertype. */
+  public boolean overrides(String method, String supertype) {
+    return Members.methods(value.getClass(), method).stream()
+        .anyMatch(own -> !own.getDeclaringClass().getSimpleName().equals(supertype));
+  }
+
   /** Calls a method that returns something. */
   public SparkObject get(String method, Object... arguments) {
     Object result = call(method, arguments);

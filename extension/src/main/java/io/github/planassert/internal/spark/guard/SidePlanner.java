@@ -2,133 +2,246 @@ package io.github.planassert.internal.spark.guard;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SettingsStore;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.places.UserFrames;
+import io.github.planassert.internal.spark.read.StreamReader;
+import io.github.planassert.internal.spark.read.Surroundings;
+import io.github.planassert.internal.spark.record.Planned;
+import io.github.planassert.internal.spark.record.Recorder;
 import io.github.planassert.internal.spark.sizes.Declarer;
+import io.github.planassert.internal.spark.sizes.Nullability;
 import io.github.planassert.internal.spark.sizes.SizeRules;
-import java.util.ArrayList;
-import java.util.Collections;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Query;
+import io.github.planassert.plan.Scan;
+import io.github.planassert.plan.Table;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.storage.StorageLevel;
 
 /** Plans the queries of one test once more at production size, beside the ones that ran. */
 final class SidePlanner {
-  private static final String PARTITIONS = "spark.sql.shuffle.partitions";
+  private static final String EXCLUDED_RULES = "spark.sql.optimizer.excludedRules";
 
-  /** A cache of the job as it would be in production, and the sized plan that it holds. */
-  private record Mirror(SparkObject plan, SparkObject relation) {}
+  private record Side(SparkObject execution, Map<Long, Scan.Unnamed> unnamed) {}
 
+  private final CodeUnderTest code;
+  private final boolean former;
   private final Declarer declarer;
-  private final Map<String, String> productionSettings;
-  private final StandIns standIns;
-  private final Predicate<SparkObject> isJobsCache;
-  private final IdentityHashMap<Object, Mirror> mirrors = new IdentityHashMap<>();
-  private final List<Mirror> current = new ArrayList<>();
+  private final Inputs inputs;
+  private final CodesSettings settings;
+  private final Function<SparkObject, Optional<Recorder.Producer>> producers;
+  private final CodesCaches caches = new CodesCaches();
+  private final IdentityHashMap<Object, CodesCaches.Mirror> mirrors = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, SparkObject> products = new IdentityHashMap<>();
+  private boolean hasFetched;
 
-  SidePlanner(Guarding guarding, Predicate<SparkObject> isJobsCache) {
+  /** With the flag, it plans as baseline format 2 has it. */
+  SidePlanner(
+      Guarding guarding,
+      Boundaries boundaries,
+      CodesSettings settings,
+      Function<SparkObject, Optional<Recorder.Producer>> producers,
+      boolean former) {
+    code = guarding.code();
+    this.former = former;
+    this.settings = settings;
+    this.producers = producers;
     declarer = new Declarer(guarding.sizes(), true);
-    productionSettings = guarding.settings();
-    standIns = new StandIns(guarding.code());
-    this.isJobsCache = isJobsCache;
+    inputs = new Inputs(guarding, boundaries);
   }
 
-  Set<String> assumedTables() {
+  Set<Table> assumedTables() {
     return declarer.assumed();
   }
 
-  /** What differs from the session's settings. */
-  Map<String, String> settingsFor(SparkSession session) {
-    Map<String, String> settings = new HashMap<>(productionSettings);
-    // Rows in a single partition need no further shuffle, which would hide production's.
-    if (Sessions.conf(session).numShufflePartitions() == 1) {
-      settings.putIfAbsent(PARTITIONS, "200");
-    }
-    return settings;
+  Map<String, String> notesOnInputs() {
+    return inputs.notes();
   }
 
-  /** Runs work that calls {@link #plan}, and reads the result. */
-  <T> T within(SparkSession session, Supplier<T> work) {
-    SQLConf conf = Sessions.conf(session).clone();
-    settingsFor(session).forEach(conf.settings()::put);
+  /** Says whether the code has brought rows to the driver in this run. */
+  void hasFetched(boolean fetched) {
+    hasFetched = fetched;
+  }
+
+  /**
+   * Runs work that calls {@link #plan} and reads the result, with these of the code's caches,
+   * oldest first.
+   */
+  <T> T within(SparkSession session, List<CodesCaches.Cached> cached, Supplier<T> work) {
+    Map<String, String> production = settings.of(session);
+    if (former) {
+      production.remove(CodesSettings.PARTITIONS, "1");
+    }
     return Sessions.active(
         session,
         () ->
-            Sessions.withConf(
-                conf,
-                () ->
-                    SizeRules.aside(
-                        declarer,
-                        this::useCaches,
-                        () -> {
-                          mirrorCaches(session);
-                          return work.get();
-                        })));
+            SettingsStore.of(session)
+                .with(
+                    production,
+                    () ->
+                        SizeRules.aside(
+                            declarer,
+                            caches::applyTo,
+                            () -> {
+                              caches.forget();
+                              cached.forEach(cache -> caches.use(mirrorOf(session, cache)));
+                              return work.get();
+                            })));
   }
 
-  /** The execution for an analyzed plan. It is planned, and nothing runs it. */
-  SparkObject plan(SparkSession session, SparkObject analyzed) {
-    SparkObject execution = Sessions.planWithoutCaches(session, standIns.in(session, analyzed));
-    if (analyzed.is("RowLevelWrite")) {
-      SizeRules.withLastRule(session, () -> execution.run("optimizedPlan"));
+  /** Plans analyzed queries, which nothing runs. */
+  Planned plan(SparkSession session, List<SparkObject> queries, UserFrames caller) {
+    List<Side> sides = queries.stream().map(query -> plan(session, query, caller)).toList();
+    Map<Long, Scan.Unnamed> unnamed = new HashMap<>();
+    sides.forEach(side -> unnamed.putAll(side.unnamed()));
+    Query.Streaming streaming =
+        queries.isEmpty() ? null : StreamReader.of(queries.get(0), code::made);
+    boolean statesPartitions =
+        !former && settings.setByCode(session).containsKey(CodesSettings.PARTITIONS);
+    return new Planned(
+        session,
+        sides.stream().map(Side::execution).toList(),
+        Sessions.settings(session),
+        leaf -> productOf(session, leaf),
+        new Surroundings.OfCode(streaming, unnamed, statesPartitions));
+  }
+
+  void noteRdd(UserFrames call, Plan plan) {
+    inputs.noteRdd(call, plan);
+  }
+
+  void noteWrite(SparkSession session, SparkObject command, UserFrames caller) {
+    declarer.noteWrite(session, command, query -> replaced(session, query, caller));
+  }
+
+  /** The builder of a cache; empty if an earlier one holds the same rows. */
+  Optional<SparkObject> builderOf(CodesCaches.Cached cache) {
+    return Optional.ofNullable(mirrors.get(cache.plan().value()))
+        .filter(caches::uses)
+        .map(mirror -> mirror.relation().get("cacheBuilder"));
+  }
+
+  private Side plan(SparkSession session, SparkObject query, UserFrames caller) {
+    return orRefuse(
+        () -> {
+          Side side = prepare(session, replaced(session, query, caller));
+          if (query.is("RowLevelWrite")) {
+            SizeRules.withLastRule(session, () -> side.execution().run("optimizedPlan"));
+          }
+          side.execution().run("executedPlan");
+          return side;
+        });
+  }
+
+  private SparkObject replaced(SparkSession session, SparkObject query, UserFrames caller) {
+    SparkObject rows = Sources.withoutUnknownSink(query);
+    if (Trees.leaves(rows).stream().anyMatch(leaf -> leaf.flag("isStreaming"))) {
+      rows = Streams.withoutState(rows);
     }
-    execution.run("executedPlan");
-    if (!analyzed.is("Command") || analyzed.flag("isStreaming")) {
-      standIns.produced(execution);
+    Inputs.Products planned = leaf -> productOf(session, leaf);
+    return former
+        ? Nullability.ofFiles(new FormerInputs(code, inputs).replace(session, rows, planned))
+        : KeyLists.fill(inputs.replace(session, rows, caller, planned), hasFetched);
+  }
+
+  private Side prepare(SparkSession session, SparkObject replaced) {
+    Map<Long, Scan.Unnamed> unnamed =
+        former ? Map.of() : UnnamedColumns.in(replaced, code.loader(), caches::holds);
+    if (Trees.allLeaves(replaced).stream().anyMatch(leaf -> leaf.is("LocalRelation"))
+        && callsUser(replaced)) {
+      // The optimizer would work out the rows that the query spells out. Only this thread sees the
+      // setting.
+      SQLConf conf = Sessions.conf(session);
+      conf.setConfString(
+          EXCLUDED_RULES,
+          conf.getConfString(EXCLUDED_RULES, "")
+              + ",org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
     }
-    return execution;
+    return new Side(
+        Sessions.planWithoutCaches(
+            session, former ? replaced : inputs.widen(session, replaced, unnamed.keySet())),
+        unnamed);
   }
 
-  void noteWrite(SparkSession session, SparkObject command) {
-    declarer.noteWrite(session, command, query -> standIns.in(session, query));
+  private static boolean callsUser(SparkObject plan) {
+    return Stream.concat(Stream.of(plan), plan.list("subqueriesAll").stream())
+        .flatMap(query -> Trees.flatten(query).stream())
+        .flatMap(node -> node.list("expressions").stream())
+        .flatMap(expression -> Trees.flatten(expression).stream())
+        .anyMatch(part -> part.is("UserDefinedExpression"));
   }
 
-  /** Spark finds a cache whatever the sizes, and a real one holds a plan for the fixture. */
-  private void mirrorCaches(SparkSession session) {
-    List<SparkObject> oldestFirst = new ArrayList<>(Sessions.caches(session));
-    Collections.reverse(oldestFirst);
-    current.clear();
-    for (SparkObject cache : oldestFirst) {
-      if (isJobsCache.test(cache.get("plan"))) {
-        // Spark replaces the builder of a cache whose table changes, and keeps its plan.
-        current.add(
-            mirrors.computeIfAbsent(cache.get("plan").value(), unused -> mirror(session, cache)));
+  private Optional<SparkObject> productOf(SparkSession session, SparkObject leaf) {
+    return producers
+        .apply(leaf)
+        .filter(producer -> former || code.made(producer.caller()))
+        .map(
+            producer -> {
+              SparkObject known = products.get(producer.query().value());
+              if (known == null) {
+                known =
+                    plan(session, producer.query().get("analyzed"), producer.caller()).execution();
+                products.put(producer.query().value(), known);
+              }
+              return known;
+            });
+  }
+
+  private CodesCaches.Mirror mirrorOf(SparkSession session, CodesCaches.Cached cache) {
+    CodesCaches.Mirror mirror = mirrors.get(cache.plan().value());
+    if (mirror == null) {
+      mirror =
+          orRefuse(
+              () -> {
+                SparkObject replaced =
+                    replaced(session, SizeRules.withoutDeclarations(cache.plan()), cache.call());
+                SparkObject execution = prepare(session, replaced).execution();
+                Object name =
+                    Scala.option(
+                        cache
+                            .entryIn(session)
+                            .flatMap(
+                                entry ->
+                                    entry
+                                        .get("cachedRepresentation")
+                                        .get("cacheBuilder")
+                                        .find("tableName"))
+                            .orElse(null));
+                SparkObject relation =
+                    SparkObject.module("execution.columnar.InMemoryRelation")
+                        .get("apply", StorageLevel.MEMORY_AND_DISK(), execution, name);
+                return new CodesCaches.Mirror(
+                    replaced, declarer.declare(session, execution.get("analyzed")), relation);
+              });
+      mirrors.put(cache.plan().value(), mirror);
+    }
+    return mirror;
+  }
+
+  private static <T> T orRefuse(Supplier<T> planning) {
+    try {
+      return planning.get();
+    } catch (Exception | StackOverflowError e) {
+      if (e instanceof SparkThrowable
+          || e instanceof StackOverflowError
+          || e instanceof IOException) {
+        throw new Unplannable(e);
       }
+      throw e;
     }
-  }
-
-  private Mirror mirror(SparkSession session, SparkObject cache) {
-    SparkObject plan = standIns.in(session, SizeRules.withoutDeclarations(cache.get("plan")));
-    SparkObject builder = cache.get("cachedRepresentation").get("cacheBuilder");
-    return new Mirror(
-        declarer.declare(session, plan),
-        SparkObject.module("execution.columnar.InMemoryRelation")
-            .get(
-                "apply",
-                builder.get("storageLevel"),
-                Sessions.planWithoutCaches(session, plan),
-                Scala.option(builder.find("tableName").orElse(null))));
-  }
-
-  private SparkObject useCaches(SparkObject plan) {
-    return current.isEmpty()
-        ? plan
-        : plan.get(
-            "transformDownWithSubqueries",
-            Scala.rewrite(
-                node ->
-                    current.stream()
-                        .filter(
-                            mirror ->
-                                !node.isAny("ResolvedHint", "Command")
-                                    && node.get("sameResult", mirror.plan()).as(Boolean.class))
-                        .findFirst()
-                        .map(mirror -> mirror.relation().get("withOutput", node.list("output")))
-                        .orElse(node)));
   }
 }

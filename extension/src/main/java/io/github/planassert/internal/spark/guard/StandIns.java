@@ -2,124 +2,166 @@ package io.github.planassert.internal.spark.guard;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
-import io.github.planassert.internal.spark.bridge.Trees;
-import io.github.planassert.internal.spark.places.Places;
-import io.github.planassert.internal.spark.sizes.Declarer;
-import io.github.planassert.internal.spark.sizes.Extent;
-import io.github.planassert.internal.spark.sizes.FileRelations;
-import io.github.planassert.internal.spark.sizes.Mark;
-import io.github.planassert.internal.spark.sizes.Nullability;
-import io.github.planassert.internal.spark.sizes.Ranges;
-import io.github.planassert.internal.spark.sizes.Resizer;
-import io.github.planassert.internal.spark.sizes.SizedResult;
-import io.github.planassert.internal.spark.sizes.SizedRows;
-import java.util.HashMap;
+import io.github.planassert.internal.spark.formats.StandIn;
+import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
+import io.github.planassert.internal.spark.snapshot.Definition;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a query that ran into one that is planned the same on any fixture, and never run. */
+/** Builds the tables with no files that take the place of inputs. */
 final class StandIns {
-  private final CodeUnderTest code;
+  /** How a table is stored. */
+  record Layout(List<String> partitions, Definition.@Nullable Buckets buckets) {
+    static final Layout FLAT = new Layout(List.of(), null);
 
-  /** The estimates of the queries whose rows a later one may read as an RDD, by their columns. */
-  private final Map<String, Extent> products = new HashMap<>();
-
-  StandIns(CodeUnderTest code) {
-    this.code = code;
+    static Layout of(SparkObject leaf) {
+      Optional<SparkObject> buckets = Tables.sourceOf(leaf).probe("bucketSpec");
+      return new Layout(
+          Storage.partitionColumnsOf(leaf),
+          buckets
+              .map(
+                  spec ->
+                      new Definition.Buckets(
+                          (int) spec.number("numBuckets"),
+                          spec.strings("bucketColumnNames"),
+                          spec.strings("sortColumnNames")))
+              .orElse(null));
+    }
   }
 
-  void produced(SparkObject execution) {
-    SparkObject plan = execution.get("optimizedPlan");
-    products.put(
-        columnsOf(plan),
-        new Ranges(rdd -> Optional.empty())
-            .of(plan)
-            .orElseGet(() -> Extent.exactly(Ranges.bytesOf(plan))));
+  private final SparkSession session;
+  private final SparkObject noFiles;
+
+  StandIns(SparkSession session) {
+    this.session = session;
+    noFiles =
+        SparkObject.create(
+            "execution.datasources.InMemoryFileIndex",
+            session,
+            List.of(),
+            Scala.map(Map.of()),
+            Scala.none());
   }
 
-  SparkObject in(SparkSession session, SparkObject query) {
-    SparkObject batch =
-        query.flag("isStreaming") ? Trees.rewrite(query, node -> asBatch(session, node)) : query;
-    return Nullability.ofFiles(replace(session, batch));
+  SparkSession session() {
+    return session;
   }
 
-  private SparkObject replace(SparkSession session, SparkObject node) {
-    if (node.is("SizedResult") || Mark.on(node).isPresent()) {
-      return node;
+  /** A plan with these columns that reads such a table, to which the function may give a size. */
+  SparkObject of(
+      List<SparkObject> columns,
+      StandIn.Role role,
+      Layout layout,
+      UnaryOperator<SparkObject> resize) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<SparkObject> stored = new ArrayList<>();
+    List<SparkObject> handedOn = new ArrayList<>();
+    for (SparkObject column : columns) {
+      // Spark finds a table's columns by their names, which a Dataset may have twice.
+      boolean isUnique = names.add(column.string("name"));
+      SparkObject own =
+          isUnique
+              ? column.get("withMetadata", Metadata.empty()).get("withNullability", true)
+              : column(column.string("name") + " " + stored.size(), column.get("dataType"));
+      stored.add(own);
+      handedOn.add(
+          isUnique
+              ? own
+              : SparkObject.create(
+                  "catalyst.expressions.Alias",
+                  own,
+                  column.string("name"),
+                  column.get("exprId"),
+                  List.of(),
+                  Scala.none(),
+                  List.of()));
     }
-    if (node.isAny("LogicalRDD", "ExternalRDD") && !isTestsOwn(node)) {
-      return SizedResult.over(
-          node, "", products.getOrDefault(columnsOf(node), Declarer.ASSUMED), false);
-    }
-    if (!node.isAny("SubqueryAlias", "View", "ResolvedHint", "OneRowRelation") && isFixture(node)) {
-      // The line that made it tells one fixture from another that is equal to it.
-      return SizedRows.standIn(
-          session,
-          node,
-          Places.of(node).map(made -> String.valueOf(System.identityHashCode(made))).orElse(""));
-    }
-    SparkObject replaced =
-        node.get("mapChildren", Scala.function(child -> replace(session, child)));
-    return node.list("subqueries").isEmpty()
-        ? replaced
-        : replaced.get(
-            "transformExpressions",
-            Scala.rewrite(
-                part ->
-                    part.is("SubqueryExpression")
-                        ? part.get("withNewPlan", replace(session, part.get("plan")))
-                        : part));
+    SparkObject table = resize.apply(relation(stored, role, layout));
+    return names.size() == columns.size() ? table : project(handedOn, table);
   }
 
   /**
-   * Rows in memory, with whatever the test has done to them. Those that the code spells out are the
-   * same in production.
+   * The same stand-in with all the columns of production's table, so that reading few of them is as
+   * cheap as there.
    */
-  private boolean isFixture(SparkObject node) {
-    if (node.is("LeafNode")) {
-      return Resizer.isInMemory(node)
-          && (node.isAny("LogicalRDD", "ExternalRDD")
-              ? isTestsOwn(node)
-              : !code.made(node) || holdsCallersRows(node));
+  SparkObject widened(SparkObject leaf, Definition.StoredTable table) {
+    List<SparkObject> own = leaf.list("output");
+    List<SparkObject> all = new ArrayList<>(own);
+    for (StructField field : StructType.fromDDL(String.join(", ", table.schema())).fields()) {
+      if (own.stream().noneMatch(column -> column.string("name").equalsIgnoreCase(field.name()))) {
+        all.add(column(field.name(), field.dataType()));
+      }
     }
-    return isTestsOwn(node)
-        && !node.isAny("Command", "ResolvedHint", "View")
-        && Trees.children(node).stream().allMatch(this::isFixture);
+    return project(
+        own,
+        relation(
+            all,
+            StandIn.roleOf(leaf.get("relation")).orElseThrow(),
+            ProductionTables.layoutOf(table)));
   }
 
-  /** What the code makes from a list may be as large as the list that it is given. */
-  private static boolean holdsCallersRows(SparkObject leaf) {
-    return leaf.is("LocalRelation") && leaf.get("origin").find("sqlText").isEmpty();
+  static SparkObject project(List<SparkObject> columns, SparkObject rows) {
+    return SparkObject.create("catalyst.plans.logical.Project", columns, rows);
   }
 
-  private boolean isTestsOwn(SparkObject node) {
-    return Places.of(node)
-        .map(made -> !made.call().frames().isEmpty() && !code.isIn(made.call()))
-        .orElseGet(() -> !products.containsKey(columnsOf(node)) && node.is("LeafNode"));
+  private SparkObject relation(List<SparkObject> columns, StandIn.Role role, Layout layout) {
+    Map<String, StructField> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    columns.forEach(
+        column ->
+            fields.put(
+                column.string("name"),
+                DataTypes.createStructField(
+                    column.string("name"), column.get("dataType").as(DataType.class), true)));
+    StructField[] partitions =
+        layout.partitions().stream()
+            .map(fields::remove)
+            .filter(Objects::nonNull)
+            .toArray(StructField[]::new);
+    StructField[] data =
+        columns.stream()
+            .map(column -> fields.get(column.string("name")))
+            .filter(Objects::nonNull)
+            .toArray(StructField[]::new);
+    Definition.Buckets buckets = layout.buckets();
+    SparkObject spec =
+        buckets == null || !buckets.by().stream().allMatch(fields::containsKey)
+            ? null
+            : SparkObject.create(
+                "catalyst.catalog.BucketSpec", buckets.count(), buckets.by(), buckets.sortedBy());
+    SparkObject files =
+        SparkObject.create(
+            "execution.datasources.HadoopFsRelation",
+            noFiles,
+            new StructType(partitions),
+            new StructType(data),
+            Scala.option(spec),
+            new StandIn(role),
+            Scala.map(Map.of()),
+            session);
+    return SparkObject.module("execution.datasources.LogicalRelation")
+        .get("apply", files, false)
+        .copy(Map.of("output", columns));
   }
 
-  /** Only a stream's own planner can plan its state, and that one writes to the checkpoint. */
-  private static SparkObject asBatch(SparkSession session, SparkObject node) {
-    if (node.isAny("EventTimeWatermark", "UpdateEventTimeWatermarkColumn")
-        || node.type().startsWith("WriteTo")) {
-      return Trees.children(node).get(0);
-    }
-    if (node.is("DeduplicateWithinWatermark")) {
-      return SparkObject.create(
-          "catalyst.plans.logical.Deduplicate", node.list("keys"), node.get("child"));
-    }
-    if (!node.is("LeafNode") || !node.flag("isStreaming")) {
-      return node;
-    }
-    return FileRelations.isOne(node)
-        ? FileRelations.withOption(session, node, Tables.OF_STREAM, "true")
-            .copy(Map.of("isStreaming", false))
-        : SizedRows.standIn(session, node, "stream");
-  }
-
-  private static String columnsOf(SparkObject plan) {
-    return plan.get("schema").string("catalogString");
+  private static SparkObject column(String name, Object type) {
+    return SparkObject.module("catalyst.types.DataTypeUtils")
+        .get(
+            "toAttribute",
+            DataTypes.createStructField(name, SparkObject.of(type).as(DataType.class), true));
   }
 }

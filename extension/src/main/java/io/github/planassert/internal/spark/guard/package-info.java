@@ -1,6 +1,5 @@
 /**
- * Watches the queries of sessions that a suite makes itself, and plans each aside at production
- * size.
+ * Tells the code under test from its test, and plans each of its queries aside at production size.
  */
 @NullMarked
 package io.github.planassert.internal.spark.guard;

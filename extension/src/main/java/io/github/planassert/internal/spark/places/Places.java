@@ -4,7 +4,6 @@ import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Location;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -27,11 +26,17 @@ public final class Places extends Rule<LogicalPlan> {
     private final String type;
     private final UserFrames call;
     private final Optional<Location> location;
+    private final long order = System.nanoTime();
 
     private Made(String type, UserFrames call, Optional<Location> location) {
       this.type = type;
       this.call = call;
       this.location = location;
+    }
+
+    /** Lower for a node that was made earlier. */
+    public long order() {
+      return order;
     }
 
     public UserFrames call() {
@@ -43,10 +48,11 @@ public final class Places extends Rule<LogicalPlan> {
     }
   }
 
-  private final BooleanSupplier wanted;
+  private final Supplier<Optional<UserFrames>> caller;
 
-  public Places(BooleanSupplier wanted) {
-    this.wanted = wanted;
+  /** The caller is empty while no tags are wanted. */
+  public Places(Supplier<Optional<UserFrames>> caller) {
+    this.caller = caller;
   }
 
   /** Analyzes a statement whose nodes belong to the lines of its file. */
@@ -72,8 +78,9 @@ public final class Places extends Rule<LogicalPlan> {
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    if (wanted.getAsBoolean() && !plan.analyzed()) {
-      tag(SparkObject.of(plan), UserFrames.here());
+    SparkObject root = SparkObject.of(plan);
+    if (!plan.analyzed()) {
+      caller.get().ifPresent(call -> tag(root, call));
     }
     return plan;
   }

@@ -1,26 +1,42 @@
 package io.github.planassert.internal.spark.places;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.github.planassert.plan.Location;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The user's part of a call stack.
  *
  * @param called the method of Spark's that the innermost frame calls
+ * @param calledClass the class of that method
  * @param frames innermost first, up to the test framework
+ * @param location the line of the innermost frame that is in no library
  */
-public record UserFrames(String called, List<StackTraceElement> frames) {
+public record UserFrames(
+    String called,
+    String calledClass,
+    List<StackTraceElement> frames,
+    Optional<Location> location) {
   private static final Pattern LIBRARY =
       Pattern.compile(
           "(java|javax|jdk|sun|scala|kotlin|org\\.apache\\.(spark|hadoop|iceberg)|io\\.delta|org\\.(assertj|junit)|org\\.sparkproject|com\\.google\\.common|py4j)\\..*|\\$.*|.*\\$Proxy\\d+");
   private static final Pattern PRINTED_FRAME =
       Pattern.compile("(?m)^(?:.*/)?([^(/\\n]+)\\.([^.(\\n]+)\\(([^:\\n]*)(?::(\\d+))?\\)$");
   private static final Map<String, Boolean> IS_USERS = new ConcurrentHashMap<>();
+  private static final Map<String, Boolean> IS_IN_FOLDER = new ConcurrentHashMap<>();
+
+  /** Of a thread that runs no code of the user's. */
+  public static final UserFrames NONE = new UserFrames("", "", List.of(), Optional.empty());
 
   public static UserFrames here() {
     return of(List.of(new Throwable().getStackTrace()));
@@ -47,21 +63,32 @@ public record UserFrames(String called, List<StackTraceElement> frames) {
     System.getProperties().putIfAbsent("spark.callstack.depth", "400");
   }
 
-  /** Where a class was loaded from: its jar or its output folder. */
-  public static Optional<String> homeOf(String className) {
+  /**
+   * Where a class was loaded from: its jar or its output folder. Empty text if that is not known.
+   */
+  public static String homeOf(String className, @Nullable ClassLoader loader) {
     try {
-      return Optional.ofNullable(
-              Class.forName(className, false, Thread.currentThread().getContextClassLoader())
-                  .getProtectionDomain()
-                  .getCodeSource())
-          .map(source -> String.valueOf(source.getLocation()));
+      CodeSource source =
+          Class.forName(className, false, loader).getProtectionDomain().getCodeSource();
+      return source == null ? "" : String.valueOf(source.getLocation());
     } catch (ClassNotFoundException | LinkageError elsewhere) {
-      return Optional.empty();
+      return "";
     }
   }
 
-  public Optional<Location> location() {
-    return frames.stream().findFirst().flatMap(UserFrames::locationOf);
+  /** Such as {@code com.acme} for a class or package below it. */
+  public static String organizationOf(String name) {
+    int second = name.indexOf('.', name.indexOf('.') + 1);
+    return second < 0 ? name : name.substring(0, second);
+  }
+
+  /** With the line of the innermost frame in one of these classes, if there is one. */
+  public UserFrames placedIn(Predicate<String> ownClasses) {
+    return frames.stream()
+        .filter(frame -> ownClasses.test(frame.getClassName()))
+        .findFirst()
+        .map(frame -> new UserFrames(called, calledClass, frames, locationOf(frame)))
+        .orElse(this);
   }
 
   public List<String> texts() {
@@ -90,8 +117,9 @@ public record UserFrames(String called, List<StackTraceElement> frames) {
                 frame.getLineNumber()));
   }
 
-  private static UserFrames of(List<StackTraceElement> stack) {
+  public static UserFrames of(List<StackTraceElement> stack) {
     String called = "";
+    String calledClass = "";
     List<StackTraceElement> frames = new ArrayList<>();
     for (StackTraceElement frame : stack) {
       // An assertion may run the user's lambda, so only the engine ends the user's part.
@@ -102,9 +130,26 @@ public record UserFrames(String called, List<StackTraceElement> frames) {
         frames.add(frame);
       } else if (frames.isEmpty()) {
         called = frame.getMethodName().replace("$", "");
+        calledClass = frame.getClassName();
       }
     }
-    return new UserFrames(called, frames);
+    // A jar is a library, unless it is another module of those whose classes lie in folders.
+    Set<String> own =
+        frames.stream()
+            .map(StackTraceElement::getClassName)
+            .filter(UserFrames::isInFolder)
+            .map(UserFrames::organizationOf)
+            .collect(toSet());
+    return new UserFrames(called, calledClass, frames, Optional.empty())
+        .placedIn(name -> own.isEmpty() || own.contains(organizationOf(name)));
+  }
+
+  private static boolean isInFolder(String className) {
+    return IS_IN_FOLDER.computeIfAbsent(className, name -> homeOf(name).endsWith("/"));
+  }
+
+  private static String homeOf(String className) {
+    return homeOf(className, Thread.currentThread().getContextClassLoader());
   }
 
   private static boolean isUsers(String className) {

@@ -2,7 +2,7 @@ package io.github.planassert.internal.spark.read;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
-import io.github.planassert.internal.spark.bridge.Writes;
+import io.github.planassert.internal.spark.formats.Writes;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Operator;

@@ -43,6 +43,16 @@ public final class Caches {
         .toList();
   }
 
+  /** Whether any query has read the cache. */
+  public synchronized boolean wasRead(SparkObject builder) {
+    return numbers.containsKey(builder.value());
+  }
+
+  /** Lets the next query that reads a cache fill it once more. */
+  public void forgetFills() {
+    filled.clear();
+  }
+
   /** A number for a cache that has been made since; -1 for an older one. */
   synchronized int numberOf(SparkObject builder) {
     return older.contains(builder.value())

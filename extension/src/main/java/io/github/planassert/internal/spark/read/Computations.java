@@ -3,8 +3,9 @@ package io.github.planassert.internal.spark.read;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.StandIn;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.plan.Query;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
  * share a number.
  */
 public final class Computations {
-  private record Numbered(SparkObject plan, int id) {}
+  private record Numbered(SparkObject plan, List<StackTraceElement> builtAt, int id) {}
 
   private final Map<Long, List<Numbered>> byHash = new HashMap<>();
   private int next;
@@ -61,12 +62,18 @@ public final class Computations {
   private int idOf(SparkObject node) {
     List<Numbered> alike =
         byHash.computeIfAbsent(node.number("semanticHash"), unused -> new ArrayList<>());
+    // A test may pass one stub for two arguments, and then two lines only seem to do the same.
+    List<StackTraceElement> builtAt =
+        Trees.leaves(node).stream().anyMatch(StandIn::isOne)
+            ? Places.of(node).map(made -> made.call().frames()).orElse(List.of())
+            : List.of();
     for (Numbered earlier : alike) {
-      if (earlier.plan().get("sameResult", node).as(Boolean.class)) {
+      if (earlier.builtAt().equals(builtAt)
+          && earlier.plan().get("sameResult", node).as(Boolean.class)) {
         return earlier.id();
       }
     }
-    alike.add(new Numbered(node, next));
+    alike.add(new Numbered(node, builtAt, next));
     return next++;
   }
 }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.sizes.Flow;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.internal.spark.sizes.Ranges;

@@ -5,8 +5,10 @@ import io.github.planassert.plan.BlockedFilter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Asks a file format which of the filters that Spark offers it can apply. */
@@ -60,7 +62,12 @@ final class FormatFilters {
     return SparkObject.create(
         "execution.datasources.parquet.ParquetFilters",
         SparkObject.create("execution.datasources.parquet.SparkToParquetSchemaConverter", conf)
-            .get("convert", schema),
+            .get(
+                "convert",
+                new StructType(
+                    Arrays.stream(schema.fields())
+                        .filter(field -> new ParquetFileFormat().supportDataType(field.dataType()))
+                        .toArray(StructField[]::new))),
         settings.flag("parquetFilterPushDownDate"),
         settings.flag("parquetFilterPushDownTimestamp"),
         settings.flag("parquetFilterPushDownDecimal"),

@@ -26,6 +26,7 @@ final class OperatorReader {
   static Shuffle shuffle(
       SparkObject exchange,
       int workId,
+      boolean statesPartitions,
       List<Node> children,
       Lineage lineage,
       Optional<Location> location) {
@@ -34,6 +35,7 @@ final class OperatorReader {
     List<SparkObject> keys = target.is("Expression") ? Trees.children(target) : List.of();
     int stated =
         exchange.get("shuffleOrigin").is("REPARTITION_BY_NUM")
+                || (statesPartitions && !keys.isEmpty())
             ? (int) target.number("numPartitions")
             : -1;
     return new Shuffle(

@@ -23,9 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
@@ -69,52 +67,37 @@ public final class PlanReader {
   public Plan read(
       List<SparkObject> executions, Plan.Phase phase, Function<List<Node>, Node> combine) {
     return Sessions.active(
-        session,
-        () ->
-            Sessions.withConf(
-                conf,
-                () -> {
-                  WrittenQuery query =
-                      new WrittenQuery(
-                          session,
-                          executions.stream().map(execution -> execution.get("analyzed")).toList(),
-                          surroundings.producers());
-                  Supplier<TreeReader> readers =
-                      () -> new TreeReader(query, settings, conf, surroundings);
-                  BiFunction<TreeReader, Plan.Phase, Node> root =
-                      (walker, wanted) ->
-                          combine.apply(
-                              executions.stream()
-                                  .map(
-                                      execution ->
-                                          walker.read(execution.get("executedPlan"), wanted))
-                                  .toList());
-                  TreeReader reader = readers.get();
-                  Node tree = root.apply(reader, phase);
-                  Set<BlindSpot> blindSpots = new LinkedHashSet<>(surroundings.blindSpots());
-                  blindSpots.addAll(reader.blindSpots());
-                  // A join with an empty side can be replaced by its other side, which leaves no
-                  // marker.
-                  if (phase == Plan.Phase.FINAL
-                      && countJoins(tree)
-                          < countJoins(root.apply(readers.get(), Plan.Phase.INITIAL))) {
-                    blindSpots.add(BlindSpots.EMPTIED);
-                  }
-                  Plan plan =
-                      new Plan(
-                          tree,
-                          phase,
-                          query.toModel(
-                              Sessions.caches(session).size(),
-                              declaredTables(query, tree),
-                              actualTables(),
-                              computations(executions)),
-                          settings,
-                          List.copyOf(blindSpots),
-                          surroundings.call());
-                  MENTIONS.put(plan, query.mentions());
-                  return plan;
-                }));
+        session, () -> Sessions.withConf(conf, () -> readInSession(executions, phase, combine)));
+  }
+
+  private Plan readInSession(
+      List<SparkObject> executions, Plan.Phase phase, Function<List<Node>, Node> combine) {
+    List<SparkObject> analyzed =
+        executions.stream().map(execution -> execution.get("analyzed")).toList();
+    WrittenQuery query = new WrittenQuery(session, analyzed, surroundings.producers());
+    TreeReader reader = new TreeReader(query, settings, conf, surroundings);
+    Node tree = combine.apply(reader.read(executions, phase));
+    Set<BlindSpot> blindSpots = new LinkedHashSet<>(surroundings.blindSpots());
+    blindSpots.addAll(reader.blindSpots());
+    if (phase == Plan.Phase.FINAL) {
+      // A join with an empty side can be replaced by its other side, which leaves no marker.
+      List<Node> initial =
+          new TreeReader(query, settings, conf, surroundings).read(executions, Plan.Phase.INITIAL);
+      if (countJoins(tree) < countJoins(combine.apply(initial))) {
+        blindSpots.add(BlindSpots.EMPTIED);
+      }
+    }
+    Query model =
+        query.toModel(
+            Sessions.caches(session).size(),
+            declaredTables(query, tree),
+            actualTables(),
+            computations(executions),
+            surroundings.ofCode().streaming());
+    Plan plan =
+        new Plan(tree, phase, model, settings, List.copyOf(blindSpots), surroundings.call());
+    MENTIONS.put(plan, query.mentions());
+    return plan;
   }
 
   /**
@@ -171,7 +154,7 @@ public final class PlanReader {
         + node.children().stream().mapToLong(PlanReader::countJoins).sum();
   }
 
-  private static PlannerSettings plannerSettings(SQLConf conf) {
+  static PlannerSettings plannerSettings(SQLConf conf) {
     Set<Feature> enabled =
         Arrays.stream(Feature.values())
             .filter(feature -> Boolean.parseBoolean(conf.getConfString(feature.key()).strip()))

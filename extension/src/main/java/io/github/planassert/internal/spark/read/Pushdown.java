@@ -3,7 +3,8 @@ package io.github.planassert.internal.spark.read;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
-import io.github.planassert.internal.spark.formats.Jdbc;
+import io.github.planassert.internal.spark.formats.Format;
+import io.github.planassert.internal.spark.formats.StandIn;
 import io.github.planassert.plan.Filter;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.PlannerSettings.Feature;
@@ -167,6 +168,13 @@ record Pushdown(
 
   private static Pushdown ofFiles(SparkObject scan, PlannerSettings settings, SQLConf conf) {
     SparkObject relation = scan.get("relation");
+    StandIn.Takes takes =
+        StandIn.roleOf(relation).map(StandIn.Role::takes).orElse(StandIn.Takes.COLUMNS_AND_FILTERS);
+    if (takes != StandIn.Takes.COLUMNS_AND_FILTERS) {
+      return inMemory(
+          (takes == StandIn.Takes.COLUMNS ? scan.get("requiredSchema") : relation.get("schema"))
+              .as(StructType.class));
+    }
     SparkObject fileFormat = relation.get("fileFormat");
     String format =
         fileFormat
@@ -188,8 +196,8 @@ record Pushdown(
             .ifPresent(offered::add);
       }
     }
-    // Delta also skips files by the statistics in its log, which cover more types than Parquet's.
-    String reader = relation.get("location").is("TahoeFileIndex") ? "delta" : format;
+    // A table format also skips files by its own statistics, which cover more types than Parquet's.
+    String reader = Format.of(relation).map(Format::name).orElse(format);
     StructType read = scan.get("requiredSchema").as(StructType.class);
     List<Term> pushed = sourceTerms(FormatFilters.taken(reader, offered, read, conf));
     Map<String, String> dropped = new HashMap<>();
@@ -235,14 +243,15 @@ record Pushdown(
     }
     List<Term> pushed =
         new ArrayList<>(sourceTerms(scan.get("pushedDownOperators").list("pushedPredicates")));
-    boolean jdbc = Jdbc.isRelation(relation);
+    Optional<Format> database = Format.of(relation);
     if (relation.isAny("PrunedFilteredScan", "CatalystScan")) {
       // The list of filters is what Spark offered; a database gets only those it can compile.
-      pushed.addAll(sourceTerms(scan.list(jdbc ? "handledFilters" : "filters")));
+      pushed.addAll(sourceTerms(scan.list(database.isPresent() ? "handledFilters" : "filters")));
     }
-    boolean prunes = jdbc || relation.isAny("PrunedFilteredScan", "PrunedScan", "CatalystScan");
+    boolean prunes =
+        database.isPresent() || relation.isAny("PrunedFilteredScan", "PrunedScan", "CatalystScan");
     return new Pushdown(
-        jdbc ? "jdbc" : relation.type(),
+        database.map(Format::name).orElse(relation.type()),
         true,
         null,
         pushed,

@@ -13,7 +13,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** What lies behind an RDD. */
-public final class RddHistory {
+final class RddHistory {
   private static final String CUT =
       "a checkpoint or an RDD cuts the plan, and the work before it is not shown";
   private static final String REMEDY =

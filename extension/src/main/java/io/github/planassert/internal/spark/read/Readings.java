@@ -1,9 +1,9 @@
 package io.github.planassert.internal.spark.read;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.sizes.PartitionFolders;
-import io.github.planassert.internal.spark.sizes.Storage;
 import io.github.planassert.plan.Filter;
 import io.github.planassert.plan.Scan;
 import java.util.HashSet;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
-import io.github.planassert.internal.spark.formats.DeltaLake;
+import io.github.planassert.internal.spark.formats.Format;
 import io.github.planassert.internal.spark.sizes.FileSizes;
 import io.github.planassert.plan.BlockedFilter;
 import io.github.planassert.plan.Filter;
@@ -15,8 +15,11 @@ import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Size;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.internal.SQLConf;
@@ -36,6 +39,7 @@ final class ScanReader {
   private final Surroundings.@Nullable Job job;
 
   private final List<SparkObject> fileConditions;
+  private final Map<Long, Scan.Unnamed> unnamed;
 
   ScanReader(
       WrittenQuery query,
@@ -46,6 +50,7 @@ final class ScanReader {
     this.estimates = estimates;
     this.fileConditions = surroundings.fileConditions();
     this.job = surroundings.job();
+    this.unnamed = surroundings.ofCode().unnamed();
     this.conf = conf;
     this.query = query;
     this.settings = settings;
@@ -103,8 +108,7 @@ final class ScanReader {
             .allMatch(job.made());
   }
 
-  private static Scan.Columns columns(
-      SparkObject scan, WrittenQuery.Mention mention, Pushdown pushdown) {
+  private Scan.Columns columns(SparkObject scan, WrittenQuery.Mention mention, Pushdown pushdown) {
     Set<String> all =
         new LinkedHashSet<>(paths(mention.leaf().get("schema").as(StructType.class), ""));
     List<String> read = new ArrayList<>(paths(pushdown.read(), ""));
@@ -124,7 +128,19 @@ final class ScanReader {
     // What is not in the table is metadata, such as a file name or a row position.
     read.retainAll(all);
     read.removeAll(ConnectorPushdown.constantColumns(scan, pushdown.layout()));
-    return new Scan.Columns(List.copyOf(all), read.stream().distinct().toList());
+    Scan.Unnamed kept =
+        Trees.outputIds(mention.leaf()).stream()
+            .map(unnamed::get)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+    if (kept != null) {
+      Set<String> dropped = new HashSet<>(kept.dropped());
+      dropped.removeAll(List.of(pushdown.read().fieldNames()));
+      pushdown.layout().partitionColumns().forEach(dropped::remove);
+      kept = new Scan.Unnamed(dropped, kept.compared());
+    }
+    return new Scan.Columns(List.copyOf(all), read.stream().distinct().toList(), kept);
   }
 
   private Scan.Filters filters(
@@ -151,7 +167,7 @@ final class ScanReader {
                             abandoned.addAll(
                                 Pushdown.Term.ofExpression(term.get("pruningKey")).columns())));
     abandoned.removeAll(dynamic);
-    boolean picked = DeltaLake.readsPickedFiles(scan);
+    boolean picked = Format.any(format -> format.readsPickedFiles(scan));
     List<Pushdown.Term> partition =
         Stream.concat(
                 pushdown.partition().stream(),

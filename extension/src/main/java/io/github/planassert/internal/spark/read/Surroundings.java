@@ -5,26 +5,32 @@ import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Call;
+import io.github.planassert.plan.Query;
+import io.github.planassert.plan.Scan;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a capture knows about an action that the action's own queries do not reveal.
+ * What a recording knows about an action that the action's own queries do not reveal.
  *
- * @param producers executions whose rows it may read as an RDD: the micro-batch behind {@code
- *     foreachBatch}, or the source that a Delta MERGE materializes
+ * @param producers for a leaf that reads an RDD, the execution whose rows those are: a checkpoint,
+ *     or the micro-batch behind {@code foreachBatch}
  * @param cachesFilled the builders of the caches that it is the first to read
- * @param fileConditions the terms by which a Delta command picked the files that its queries read
+ * @param fileConditions the terms by which a command picked the files that its queries read
  * @param job null for a Dataset that is looked at by itself
  */
 public record Surroundings(
-    List<SparkObject> producers,
+    Function<SparkObject, Optional<SparkObject>> producers,
     List<Object> cachesFilled,
     List<BlindSpot> blindSpots,
     List<SparkObject> fileConditions,
     @Nullable Job job,
-    @Nullable Call call) {
+    @Nullable Call call,
+    OfCode ofCode) {
   /**
    * What the actions of one job share.
    *
@@ -42,14 +48,29 @@ public record Surroundings(
     }
   }
 
+  /**
+   * What the code says, and its plan does not.
+   *
+   * @param unnamed by the id of a column of each leaf whose other columns it keeps
+   * @param statesPartitions whether it has set the number of shuffle partitions
+   */
+  public record OfCode(
+      Query.@Nullable Streaming streaming,
+      Map<Long, Scan.Unnamed> unnamed,
+      boolean statesPartitions) {
+    /** Nothing. */
+    public static final OfCode NONE = new OfCode(null, Map.of(), false);
+  }
+
   /** For a Dataset that is looked at by itself, before it runs. */
   public static Surroundings of(SparkObject query) {
     return new Surroundings(
-        List.of(),
+        leaf -> Optional.empty(),
         new Caches(List.of(Sessions.sessionOf(query))).filledBy(query),
         List.of(),
         List.of(),
         null,
-        null);
+        null,
+        OfCode.NONE);
   }
 }

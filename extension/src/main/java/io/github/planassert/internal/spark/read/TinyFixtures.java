@@ -4,6 +4,7 @@ import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.read.WrittenQuery.Mention;
 import io.github.planassert.plan.BlindSpot;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,6 +38,7 @@ final class TinyFixtures {
 
   private final Set<Integer> scanned = new HashSet<>();
   private final Map<Integer, Long> rows = new HashMap<>();
+  private final Map<Integer, List<Mention>> mentionsBelow = new HashMap<>();
 
   /** Takes note of a physical scan, and the mentions that it stands for. */
   void saw(SparkObject scan, List<Mention> mentions) {
@@ -146,14 +148,22 @@ final class TinyFixtures {
 
   /** As a join multiplies them. Infinite if any input is not in memory. */
   private double mostRowsInto(WrittenQuery.Path step, WrittenQuery query) {
+    if (mentionsBelow.isEmpty()) {
+      query
+          .mentions()
+          .forEach(
+              mention ->
+                  mention
+                      .ancestors()
+                      .upwards()
+                      .forEach(
+                          above ->
+                              mentionsBelow
+                                  .computeIfAbsent(above.occurrence(), unused -> new ArrayList<>())
+                                  .add(mention)));
+    }
     List<Double> inputs =
-        query.mentions().stream()
-            .filter(
-                other ->
-                    other
-                        .ancestors()
-                        .upwards()
-                        .anyMatch(above -> above.occurrence() == step.occurrence()))
+        mentionsBelow.getOrDefault(step.occurrence(), List.of()).stream()
             .map(
                 other ->
                     rows.containsKey(other.source().id())

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
-import io.github.planassert.internal.spark.bridge.Writes;
-import io.github.planassert.internal.spark.formats.DeltaLake;
+import io.github.planassert.internal.spark.formats.Format;
+import io.github.planassert.internal.spark.formats.Tables;
+import io.github.planassert.internal.spark.formats.Writes;
 import io.github.planassert.internal.spark.read.WrittenQuery.Mention;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Broadcast;
@@ -81,6 +81,7 @@ final class TreeReader {
   private final ScanReader scans;
   private final Locator locator;
   private final Surroundings.@Nullable Job job;
+  private final boolean statesPartitions;
 
   /** The line of the nearest operator above that a shuffle could serve. */
   private Optional<Location> consumer = Optional.empty();
@@ -106,13 +107,25 @@ final class TreeReader {
     this.scans = new ScanReader(query, estimates, settings, conf, surroundings);
     this.locator = new Locator(query);
     this.job = surroundings.job();
+    this.statesPartitions = surroundings.ofCode().statesPartitions();
   }
 
-  Node read(SparkObject executedPlan, Plan.Phase phase) {
-    return read(
-        executedPlan,
-        new Place(
-            new Lineage(), new WorkIds(nextWorkId), List.of(), Set.of(), false, false, phase));
+  List<Node> read(List<SparkObject> executions, Plan.Phase phase) {
+    List<Node> roots = new ArrayList<>();
+    for (SparkObject execution : executions) {
+      roots.add(
+          read(
+              execution.get("executedPlan"),
+              new Place(
+                  new Lineage(),
+                  new WorkIds(nextWorkId),
+                  List.of(),
+                  Set.of(),
+                  false,
+                  false,
+                  phase)));
+    }
+    return roots;
   }
 
   /** What the plans read so far do not show. */
@@ -131,7 +144,8 @@ final class TreeReader {
     if (below.isEmpty()) {
       return readLeaf(node, place);
     }
-    if (JoinReader.isJoin(node) && DeltaLake.isFileList(beforeStage(below.get(1)))) {
+    if (JoinReader.isJoin(node)
+        && Format.any(format -> format.isFileList(beforeStage(below.get(1))))) {
       return read(below.get(0), place);
     }
     if (!behindCache) {
@@ -175,7 +189,8 @@ final class TreeReader {
               .workIds()
               .of(node, children, !place.settled() && settings.has(Feature.EXCHANGE_REUSE));
       return node.is("ShuffleExchangeLike")
-          ? OperatorReader.shuffle(node, workId, children, place.lineage(), location)
+          ? OperatorReader.shuffle(
+              node, workId, statesPartitions, children, place.lineage(), location)
           : new Broadcast(OperatorNames.of(node), workId, children);
     }
     if (node.is("BaseSubqueryExec")) {
@@ -207,7 +222,7 @@ final class TreeReader {
             ? Writes.targetOf(Writes.commandOf(node))
             : Optional.empty();
     return target.isPresent()
-        ? new Write(OperatorNames.of(node), target.get(), children)
+        ? new Write(OperatorNames.of(node), target.get(), List.of(), children)
         : OperatorReader.other(node, children, place.lineage(), location);
   }
 

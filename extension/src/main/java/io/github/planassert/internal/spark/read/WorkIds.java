@@ -1,11 +1,11 @@
 package io.github.planassert.internal.spark.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Scan;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -14,11 +14,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Numbers exchanges and subqueries so that those which Spark runs once share a number. */
 final class WorkIds {
-  private record Numbered(SparkObject plan, int id) {}
 
   private final AtomicInteger next;
   private final IdentityHashMap<Object, Integer> byInstance = new IdentityHashMap<>();
-  private final Map<String, List<Numbered>> byShape = new HashMap<>();
+  private final Map<String, SparkObject> firstByShape = new HashMap<>();
+  private final Map<Object, Integer> byCanonicalForm = new HashMap<>();
 
   /** Starts a scope of reuse: one query, or the plan behind one cache. */
   WorkIds(AtomicInteger next) {
@@ -32,25 +32,26 @@ final class WorkIds {
    *     runs; afterwards, reused work is the same instance.
    */
   int of(SparkObject plan, List<Node> children, boolean predict) {
-    return byInstance.computeIfAbsent(
-        plan.value(),
-        unused -> {
-          if (!predict) {
-            return next.getAndIncrement();
-          }
-          // Canonical forms are slow to build, so only plans over the same columns are compared.
-          List<Numbered> alike =
-              byShape.computeIfAbsent(
-                  plan.type() + plan.list("output").size() + shapeOf(children),
-                  shape -> new ArrayList<>());
-          for (Numbered earlier : alike) {
-            if (earlier.plan().get("sameResult", plan).as(Boolean.class)) {
-              return earlier.id();
-            }
-          }
-          alike.add(new Numbered(plan, next.get()));
-          return next.getAndIncrement();
-        });
+    Integer id = byInstance.get(plan.value());
+    if (id == null) {
+      // Canonical forms are slow to build, so only plans over the same columns get one.
+      SparkObject alike =
+          predict
+              ? firstByShape.putIfAbsent(
+                  plan.type() + plan.list("output").size() + shapeOf(children), plan)
+              : null;
+      if (alike == null) {
+        id = next.getAndIncrement();
+      } else {
+        byCanonicalForm.putIfAbsent(
+            alike.get("canonicalized").value(), requireNonNull(byInstance.get(alike.value())));
+        id =
+            byCanonicalForm.computeIfAbsent(
+                plan.get("canonicalized").value(), unused -> next.getAndIncrement());
+      }
+      byInstance.put(plan.value(), id);
+    }
+    return id;
   }
 
   private static String shapeOf(List<Node> children) {

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Hint;
 import io.github.planassert.plan.JoinHint;
 import io.github.planassert.plan.Source;

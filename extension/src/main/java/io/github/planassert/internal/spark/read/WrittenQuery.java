@@ -1,12 +1,13 @@
 package io.github.planassert.internal.spark.read;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.bridge.UnknownHints;
-import io.github.planassert.internal.spark.formats.DeltaLake;
+import io.github.planassert.internal.spark.formats.Format;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.read.Expressions.Reference;
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
 import io.github.planassert.internal.spark.sizes.Mark;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -78,12 +80,16 @@ final class WrittenQuery {
   private final Set<String> notNullColumns = new HashSet<>();
   private final WrittenHints hints;
   private final Loops loops = new Loops();
-  private final List<SparkObject> producers;
+  private final Function<SparkObject, Optional<SparkObject>> producers;
   private final DeclaredSizes sizes;
+  private @Nullable Set<String> statementsOnDeclaredTables;
   private int occurrences;
   private int joins;
 
-  WrittenQuery(SparkSession session, List<SparkObject> analyzedPlans, List<SparkObject> producers) {
+  WrittenQuery(
+      SparkSession session,
+      List<SparkObject> analyzedPlans,
+      Function<SparkObject, Optional<SparkObject>> producers) {
     this.producers = producers;
     sizes = SizeRules.declaredIn(session);
     hints = new WrittenHints(session);
@@ -96,7 +102,8 @@ final class WrittenQuery {
       int caches,
       List<String> declaredTables,
       List<String> actualTables,
-      List<Query.Computation> computations) {
+      List<Query.Computation> computations,
+      Query.@Nullable Streaming streaming) {
     return new Query(
         mentions.stream().map(Mention::source).toList(),
         hints.all(),
@@ -105,7 +112,8 @@ final class WrittenQuery {
         declaredTables,
         actualTables,
         computations,
-        loops.growth().orElse(null));
+        loops.growth().orElse(null),
+        streaming);
   }
 
   List<Mention> mentions() {
@@ -114,25 +122,7 @@ final class WrittenQuery {
 
   /** The captured execution whose rows a leaf reads as an RDD. */
   Optional<SparkObject> producerOf(SparkObject leaf) {
-    if (!leaf.is("LogicalRDD") || producers.isEmpty()) {
-      return Optional.empty();
-    }
-    // By columns, since a checkpoint cuts the RDD's lineage and a self-join renews the ids.
-    return producers.stream()
-        .filter(
-            producer -> {
-              SparkObject analyzed = producer.get("analyzed");
-              return Trees.leaves(analyzed).stream()
-                      .noneMatch(
-                          own ->
-                              own.is("LogicalRDD")
-                                  && own.get("rdd").value() == leaf.get("rdd").value())
-                  && analyzed
-                      .get("schema")
-                      .string("catalogString")
-                      .equals(leaf.get("schema").string("catalogString"));
-            })
-        .findFirst();
+    return leaf.is("LogicalRDD") ? producers.apply(leaf) : Optional.empty();
   }
 
   /**
@@ -143,16 +133,20 @@ final class WrittenQuery {
     Optional<String> sql =
         mention.leaf().isAny("LocalRelation", "Range") ? sqlOf(mention.leaf()) : Optional.empty();
     return sql.isPresent()
-        && mentions.stream()
-            .anyMatch(
-                other ->
-                    other != mention
-                        && isDeclared(other)
-                        && other
-                            .ancestors()
-                            .upwards()
-                            .anyMatch(step -> sqlOf(step.node()).equals(sql)))
+        && statementsOnDeclaredTables().contains(sql.get())
         && !isDeclared(mention);
+  }
+
+  private Set<String> statementsOnDeclaredTables() {
+    if (statementsOnDeclaredTables == null) {
+      statementsOnDeclaredTables =
+          mentions.stream()
+              .filter(this::isDeclared)
+              .flatMap(mention -> mention.ancestors().upwards())
+              .flatMap(step -> sqlOf(step.node()).stream())
+              .collect(toSet());
+    }
+    return statementsOnDeclaredTables;
   }
 
   private boolean isDeclared(Mention mention) {
@@ -284,7 +278,8 @@ final class WrittenQuery {
     } else if (node.is("CTERelationRef")) {
       visitCte(node, path, copyIds);
     } else if (node.is("LeafNode")) {
-      if (!node.isAny("OneRowRelation", "UnionLoopRef", "Command") && !DeltaLake.isFileList(node)) {
+      if (!node.isAny("OneRowRelation", "UnionLoopRef", "Command")
+          && !Format.any(format -> format.isFileList(node))) {
         addMention(path, copyIds);
       }
     } else {
@@ -298,7 +293,8 @@ final class WrittenQuery {
                   .toList());
       joins += node.is("Join") ? 1 : 0;
       if (node.is("Union")) {
-        children.forEach(child -> link(node, child));
+        List<SparkObject> columns = node.list("output");
+        children.forEach(child -> link(columns, child));
       }
       node.list("expressions").forEach(expression -> visitExpression(path, expression, copyIds));
     }
@@ -309,7 +305,7 @@ final class WrittenQuery {
     if (body == null) {
       return;
     }
-    link(reference, body);
+    link(reference.list("output"), body);
     Set<Long> ids = Trees.outputIds(reference);
     if (ids.equals(Trees.outputIds(body))) {
       visit(body, path, copyIds);
@@ -350,9 +346,8 @@ final class WrittenQuery {
     return term.is("IsNotNull") ? term.find("child") : Optional.empty();
   }
 
-  /** Records that each output column of one plan holds the values of the other's. */
-  private void link(SparkObject outer, SparkObject inner) {
-    List<SparkObject> outerColumns = outer.list("output");
+  /** Records that each of the columns holds the values of the plan's at its place. */
+  private void link(List<SparkObject> outerColumns, SparkObject inner) {
     List<SparkObject> innerColumns = inner.list("output");
     for (int i = 0; i < outerColumns.size(); i++) {
       sameColumns

@@ -1,13 +1,13 @@
 package io.github.planassert.internal.spark.session;
 
-import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 
 /** Makes a session the one that {@code getOrCreate()} finds, and then puts back what was there. */
 final class ActiveSession {
-  private final Optional<SparkSession> active = lookUp("getActiveSession");
-  private final Optional<SparkSession> fallback = lookUp("getDefaultSession");
+  private final Optional<SparkSession> active = Sessions.activeSession();
+  private final Optional<SparkSession> fallback = Sessions.defaultSession();
 
   ActiveSession(SparkSession session) {
     SparkSession.setActiveSession(session);
@@ -21,14 +21,8 @@ final class ActiveSession {
 
   /** A test that timed out on another thread has not put the default session back. */
   static void forget(SparkSession session) {
-    if (lookUp("getDefaultSession").filter(found -> found == session).isPresent()) {
+    if (Sessions.defaultSession().filter(found -> found == session).isPresent()) {
       SparkSession.clearDefaultSession();
     }
-  }
-
-  private static Optional<SparkSession> lookUp(String getter) {
-    return SparkObject.module(SparkObject.classic("SparkSession"))
-        .find(getter)
-        .map(session -> session.as(SparkSession.class));
   }
 }

@@ -5,7 +5,6 @@ import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.SparkVersion;
-import io.github.planassert.internal.spark.bridge.UnknownHints;
 import io.github.planassert.internal.spark.files.CatalogContents;
 import io.github.planassert.internal.spark.files.FixtureFiles;
 import io.github.planassert.internal.spark.files.Scratch;
@@ -13,7 +12,6 @@ import io.github.planassert.internal.spark.formats.ConfinedFileSystem;
 import io.github.planassert.internal.spark.formats.HiveMetastore;
 import io.github.planassert.internal.spark.formats.HiveSettings;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
-import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.internal.spark.snapshot.Snapshot;
@@ -194,8 +192,7 @@ final class IsolatedSession {
       SparkContext context, Map<String, String> settings, SizeRules sizeRules) {
     SparkSessionExtensions extensions = new OwnExtensions();
     sizeRules.injectInto(extensions);
-    extensions.injectPostHocResolutionRule(session -> new UnknownHints(() -> true));
-    extensions.injectPostHocResolutionRule(session -> new Places(() -> !SizeRules.isAside()));
+
     ServiceLoader.load(SparkSessionExtensionsProvider.class)
         .forEach(provider -> provider.apply(extensions));
     String names =

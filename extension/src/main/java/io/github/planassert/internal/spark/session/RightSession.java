@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.files.Scratch;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.SizeRules;
 import io.github.planassert.plan.Table;

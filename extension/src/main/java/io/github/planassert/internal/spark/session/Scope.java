@@ -26,7 +26,8 @@ public final class Scope {
    * What the annotations on one class or method state.
    *
    * @param withheld the application's keys and values that the session must not take
-   * @param snapshots nearest first
+   * @param snapshots those whose tables the session has, nearest first
+   * @param sizeFiles all files that give it sizes, nearest first
    * @param scripts in the order in which they run
    */
   public record Setup(
@@ -34,10 +35,11 @@ public final class Scope {
       Set<Map.Entry<String, String>> withheld,
       DeclaredSizes sizes,
       List<Snapshot> snapshots,
+      List<Snapshot> sizeFiles,
       List<SqlScript> scripts) {
     /** Nothing stated. */
     public static final Setup NONE =
-        new Setup(Map.of(), Set.of(), DeclaredSizes.NONE, List.of(), List.of());
+        new Setup(Map.of(), Set.of(), DeclaredSizes.NONE, List.of(), List.of(), List.of());
   }
 
   /** Code that runs in a scope. */

@@ -2,7 +2,6 @@ package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.bridge.OwnExtensions;
 import io.github.planassert.internal.spark.bridge.Sessions;
-import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.files.TestFileSystem;
 import java.io.IOException;
 import java.util.Map;
@@ -31,11 +30,7 @@ public final class SessionDefaults extends AbstractFunction1<SparkSessionExtensi
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     if (Startup.speedsUpOwnSessions() && !(extensions instanceof OwnExtensions)) {
-      SparkObject.module("org.apache.spark.SparkContext")
-          .find("getActive")
-          .map(context -> context.as(SparkContext.class))
-          .filter(SparkContext::isLocal)
-          .ifPresent(SessionDefaults::applyTo);
+      Sessions.activeContext().filter(SparkContext::isLocal).ifPresent(SessionDefaults::applyTo);
     }
     return BoxedUnit.UNIT;
   }

@@ -1,6 +1,6 @@
 package io.github.planassert.internal.spark.session;
 
-import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Sessions;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,9 +27,8 @@ public final class SharedContext {
     if (current == null || current.isStopped() || !currentSettings.equals(settings)) {
       stop();
       current =
-          SparkObject.module("org.apache.spark.SparkContext")
-              .find("getActive")
-              .map(foreign -> adopt(foreign.as(SparkContext.class), settings))
+          Sessions.activeContext()
+              .map(foreign -> adopt(foreign, settings))
               .orElseGet(() -> start(settings));
       currentSettings = settings;
     }

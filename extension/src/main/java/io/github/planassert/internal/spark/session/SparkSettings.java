@@ -87,6 +87,7 @@ public final class SparkSettings {
     return (key.startsWith("spark.") || key.startsWith("mapred"))
         && !key.matches("spark\\.(app|driver|executor|hadoop\\.hive)\\..*")
         && !key.equals(WAREHOUSE)
+        && !key.equals("spark.extraListeners")
         && !OwnFolders.KEYS.contains(key)
         && !IcebergCatalogs.isPlace(key);
   }

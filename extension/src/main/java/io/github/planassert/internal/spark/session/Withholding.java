@@ -1,8 +1,8 @@
 package io.github.planassert.internal.spark.session;
 
 import io.github.planassert.internal.spark.bridge.Parsers;
-import io.github.planassert.internal.spark.bridge.SelectiveSettings;
 import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SettingsStore;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +77,6 @@ final class Withholding {
         settings.put(setting.getKey(), safe.get(setting.getKey()));
       }
     }
-    SelectiveSettings.install(session, settings, withheld);
+    SettingsStore.of(session).restrict(settings, withheld);
   }
 }

@@ -3,8 +3,8 @@ package io.github.planassert.internal.spark.sizes;
 import static java.util.Comparator.comparing;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Table;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +56,11 @@ public record DeclaredSizes(List<List<SizeList>> tiers) {
   /** Whether a size is declared for a table, view or alias of an analyzed plan. */
   public boolean names(SparkObject node) {
     return of(node).isPresent();
+  }
+
+  /** The size for a table, by its name or by a pattern. */
+  public Optional<DeclaredSize> sizeOf(Table table) {
+    return of(table, SQLConf.get().caseSensitiveAnalysis()).map(Match::size);
   }
 
   Optional<Match> of(SparkObject node) {

@@ -3,9 +3,10 @@ package io.github.planassert.internal.spark.sizes;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
-import io.github.planassert.internal.spark.formats.DeltaLake;
+import io.github.planassert.internal.spark.formats.Format;
+import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Table;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class Declarer {
   private final Map<String, String> claimedTables = new ConcurrentHashMap<>();
 
   private final boolean assumesLarge;
-  private final Set<String> assumed = ConcurrentHashMap.newKeySet();
+  private final Set<Table> assumed = ConcurrentHashMap.newKeySet();
 
   /** With the flag, a table that has no declaration is planned as a large one. */
   public Declarer(DeclaredSizes sizes, boolean assumesLarge) {
@@ -42,8 +43,8 @@ public final class Declarer {
     this.assumesLarge = assumesLarge;
   }
 
-  /** The names by which the tables that were taken to be large could be declared. */
-  public Set<String> assumed() {
+  /** The tables that were taken to be large. */
+  public Set<Table> assumed() {
     return Set.copyOf(assumed);
   }
 
@@ -96,7 +97,7 @@ public final class Declarer {
     Table table = Tables.of(leaf).orElse(null);
     // Of a stream, only a micro-batch of files can be resized: its size is then that of each batch.
     if (table == null
-        || DeltaLake.isLog(leaf)
+        || Format.any(format -> format.isLog(leaf))
         || (leaf.flag("isStreaming") && !leaf.is("LogicalRelation"))) {
       return Optional.empty();
     }
@@ -117,6 +118,7 @@ public final class Declarer {
       return Optional.of(Resizer.ofTable(leaf, size, flowed.get()));
     }
     if (declared.isEmpty() && assumesLarge) {
+      assumed.add(table);
       return Optional.of(assume(leaf, table.name()));
     }
     return declared
@@ -134,20 +136,13 @@ public final class Declarer {
   }
 
   private SparkObject assume(SparkObject leaf, String name) {
-    if (!name.isEmpty()) {
-      assumed.add(name);
-    }
+
     return Resizer.ofTable(
         leaf, DeclaredSize.of(name, Math.round(ASSUMED.usual())).withAnalyzed(true), ASSUMED);
   }
 
   private Optional<SparkObject> ofAlias(SparkSession session, SparkObject alias) {
-    if (assumesLarge
-        && alias.get("child").is("View")
-        && Resizer.isFixture(alias)
-        && !sizes.names(alias)) {
-      assumed.add(alias.string("alias"));
-    }
+
     return sizes
         .of(alias)
         .filter(
@@ -194,8 +189,9 @@ public final class Declarer {
   private void claim(DeclaredSize size, Table table) {
     // A catalog table read by its path is still that table.
     String identity = table.paths().isEmpty() ? table.fullName() : table.paths().get(0);
+    // Nobody wrote a guarded test for its sizes, so a name counts for all that it fits.
     String claimed =
-        size.isPattern()
+        size.isPattern() || assumesLarge
             ? identity
             : claimedTables.computeIfAbsent(size.table(), unused -> identity);
     if (!claimed.equals(identity)) {

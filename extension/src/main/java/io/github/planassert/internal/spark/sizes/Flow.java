@@ -65,7 +65,7 @@ public final class Flow {
   }
 
   /** Empty if nothing with a size went in. */
-  Optional<Extent> of(SparkObject plan, String what, String remedy) {
+  public Optional<Extent> of(SparkObject plan, String what, String remedy) {
     Inputs inputs = new Inputs();
     inputs.add(plan);
     if (inputs.sized.isEmpty()) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.formats.Tables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.github.planassert.internal.spark.sizes;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.StandIn;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -14,7 +15,7 @@ public final class Nullability {
   public static SparkObject ofFiles(SparkObject plan) {
     Set<Long> nullable = new HashSet<>();
     Trees.allLeaves(plan).stream()
-        .filter(leaf -> SizedRows.in(leaf).isPresent())
+        .filter(leaf -> SizedRows.in(leaf).isPresent() || StandIn.isOne(leaf))
         .forEach(leaf -> nullable.addAll(Trees.outputIds(leaf)));
     if (nullable.isEmpty()) {
       return plan;

@@ -1,7 +1,8 @@
 package io.github.planassert.internal.spark.sizes;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Size;
 import java.util.Set;
 import org.apache.spark.sql.internal.SQLConf;

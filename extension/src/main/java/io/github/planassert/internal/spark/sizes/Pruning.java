@@ -4,6 +4,8 @@ import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.StandIn;
+import io.github.planassert.internal.spark.formats.Storage;
 import io.github.planassert.plan.Size;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +59,9 @@ final class Pruning {
     }
     // Pruning measures the partitions that it keeps, so the table need not have been analyzed.
     Mark measured = PlannerKnowledge.uncounted(kept.planning(data));
+    if (StandIn.isOne(leaf)) {
+      return filter.copy(Map.of("child", measured.attachTo(leaf)));
+    }
     if (storage == Storage.HIVE) {
       List<SparkObject> partitions =
           Sessions.state(SparkSession.active())

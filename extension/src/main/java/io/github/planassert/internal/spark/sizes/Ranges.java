@@ -72,6 +72,13 @@ public final class Ranges {
         : moved;
   }
 
+  /** The estimate for an optimized plan, exact or not. */
+  public static Extent estimateOf(SparkObject plan) {
+    return new Ranges(rdd -> Optional.empty())
+        .of(plan)
+        .orElseGet(() -> Extent.exactly(bytesOf(plan)));
+  }
+
   public static double bytesOf(SparkObject plan) {
     return Math.min(
         Double.MAX_VALUE, plan.get("stats").get("sizeInBytes").as(Number.class).doubleValue());

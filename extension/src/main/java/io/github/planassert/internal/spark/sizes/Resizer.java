@@ -2,8 +2,9 @@ package io.github.planassert.internal.spark.sizes;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +51,17 @@ public final class Resizer {
             .get("apply", session, plan, dataset.encoder())
             .as(Dataset.class);
     return resized;
+  }
+
+  /** A relation that holds so much data, and of which the planner assumes so much. */
+  public static SparkObject ofRelation(SparkObject leaf, Extent data, Extent planned) {
+    return new Mark(
+            DeclaredSize.of("", Math.round(data.usual())).withAnalyzed(true),
+            data,
+            planned,
+            1,
+            Set.of())
+        .attachTo(leaf);
   }
 
   /** A stored table that holds so much data, of which it may read only some folders. */

@@ -2,7 +2,7 @@ package io.github.planassert.internal.spark.sizes;
 
 import static java.util.Comparator.comparing;
 
-import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Table;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -155,7 +155,10 @@ public final class SizeRules {
       return plan;
     }
     Flow flow = new Flow();
-    SparkObject scaled = Trees.rewrite(plan, node -> flow.resizeCache(Pruning.apply(node)));
+    SparkObject scaled =
+        Trees.rewrite(
+            plan,
+            node -> flow.resizeCache(Pruning.apply(isAside() ? PartitionUdfs.disarm(node) : node)));
     if (!hasV2Marks(scaled) || scaled.is("RowLevelWrite")) {
       return scaled;
     }

@@ -1,7 +1,7 @@
 package io.github.planassert.internal.spark.sizes;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Writes;
+import io.github.planassert.internal.spark.formats.Writes;
 import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Table;
 import java.io.File;

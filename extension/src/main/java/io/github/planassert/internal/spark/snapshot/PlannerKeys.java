@@ -18,7 +18,7 @@ import org.apache.spark.sql.internal.SQLConf;
  * The settings and table properties that a snapshot may hold. They steer the planner, and none is a
  * place or a secret.
  */
-final class PlannerKeys {
+public final class PlannerKeys {
   private static final Set<String> SETTINGS =
       Stream.concat(
               Stream.concat(
@@ -61,10 +61,27 @@ final class PlannerKeys {
       Pattern.compile(
           "delta\\.(autoOptimize\\.optimizeWrite|enableDeletionVectors|columnMapping\\.mode)|write\\.((merge|update|delete)\\.)?(distribution-)?mode");
 
+  private static final Pattern PLANNER_GROUP =
+      Pattern.compile(
+          "spark\\.sql\\.(adaptive|bucketing|cbo|exchange|join|optimizer|shuffle|statistics)\\.");
+  private static final Set<String> OF_MEANING =
+      Set.of(
+          PlannerSettings.Feature.CASE_SENSITIVE.key(),
+          "spark.sql.ansi.enabled",
+          "spark.sql.crossJoin.enabled");
+
   private PlannerKeys() {}
 
   static boolean isSetting(String key) {
     return SETTINGS.contains(key);
+  }
+
+  /**
+   * Whether a setting can change the plan of a query that has been analyzed, and nothing that the
+   * query means.
+   */
+  public static boolean onlySteersPlanner(String key) {
+    return (isSetting(key) || PLANNER_GROUP.matcher(key).lookingAt()) && !OF_MEANING.contains(key);
   }
 
   static boolean isTableProperty(String key) {

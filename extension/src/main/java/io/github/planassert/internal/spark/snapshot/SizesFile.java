@@ -2,21 +2,29 @@ package io.github.planassert.internal.spark.snapshot;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Partitions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 
 /** Reads a sizes file of any format. */
 public final class SizesFile {
   static final int FORMAT = 2;
+  private static final int DEEPEST = 16;
+  private static final int MOST_CONTAINERS = 400_000;
+  private static final int MOST_VALUES = 1_500_000;
 
   private static final ObjectMapper JSON =
       new ObjectMapper()
@@ -33,6 +41,7 @@ public final class SizesFile {
    */
   public static Snapshot parse(String file, String text) {
     try {
+      requireModestShape(file, text);
       return read(new JsonFields(file, "", JSON.readTree(text)));
     } catch (JsonProcessingException e) {
       String place =
@@ -50,6 +59,39 @@ public final class SizesFile {
               + ". The form is "
               + JsonFields.FORM,
           e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Before any tree is built: one of tiny values takes twenty times the memory of its text. */
+  private static void requireModestShape(String file, String text) throws IOException {
+    int depth = 0;
+    int containers = 0;
+    int values = 0;
+    try (JsonParser tokens = new JsonFactory().createParser(text)) {
+      for (JsonToken token = tokens.nextToken(); token != null; token = tokens.nextToken()) {
+        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        containers += token.isStructStart() ? 1 : 0;
+        values += token.isScalarValue() ? 1 : 0;
+        if (depth > DEEPEST) {
+          throw new IllegalArgumentException(
+              file
+                  + " is nested deeper than the limit of "
+                  + DEEPEST
+                  + " levels. The form is "
+                  + JsonFields.FORM);
+        }
+        if (containers > MOST_CONTAINERS || values > MOST_VALUES) {
+          throw new IllegalArgumentException(
+              file
+                  + " is past the limit of "
+                  + MOST_VALUES
+                  + " values, or of "
+                  + MOST_CONTAINERS
+                  + " objects and lists. Keep only the tables that the tests read.");
+        }
+      }
     }
   }
 
@@ -63,7 +105,8 @@ public final class SizesFile {
               + FORMAT
               + ". Upgrade planassert, or export it again with this version's jar.");
     }
-    root.only("tables", "views", "settings", "format");
+    root.only("tables", "views", "settings", "format", "toFillIn");
+    boolean toFillIn = Objects.equals(root.flag("toFillIn"), true);
     JsonFields tables = root.at("tables");
     if (tables.keys().isEmpty() && root.at("views").keys().isEmpty()) {
       throw tables.invalid("names no table. The form is " + JsonFields.FORM);
@@ -85,7 +128,12 @@ public final class SizesFile {
                   "partitionedBy",
                   "buckets",
                   "properties");
-      if (table.has("size") || !table.has("schema")) {
+      // The figure that the guard wrote there is still no more than its guess.
+      boolean unfilled =
+          toFillIn
+              && table.keys().equals(List.of("size"))
+              && Objects.equals(table.text("size"), "100GB");
+      if (!unfilled && (table.has("size") || !table.has("schema"))) {
         sizes.add(size(name.strip(), table));
       }
       if (table.has("schema")) {

@@ -3,18 +3,19 @@ package io.github.planassert.internal.spark.snapshot;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
-import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.formats.Catalogs;
-import io.github.planassert.internal.spark.formats.IcebergCatalogs;
+import io.github.planassert.internal.spark.formats.Format;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The content of a sizes file. In format 1, and in most that are written by hand, there are only
@@ -31,10 +32,6 @@ public record Snapshot(
     boolean hasIceberg) {
   /** The start of the name of a table that stands for a path which a view reads. */
   static final String BY_PATH = "by_path.";
-
-  private static final String DELTA = "io.delta.sql.DeltaSparkSessionExtension";
-  private static final String ICEBERG =
-      "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
 
   static Snapshot of(
       List<DeclaredSize> sizes, Collection<Definition> definitions, Map<String, String> settings) {
@@ -56,6 +53,18 @@ public record Snapshot(
     return definitions.containsKey(keyOf(name));
   }
 
+  public Stream<Definition.StoredTable> storedTables() {
+    return definitions.values().stream()
+        .filter(Definition.StoredTable.class::isInstance)
+        .map(Definition.StoredTable.class::cast);
+  }
+
+  public Optional<Definition.StoredTable> table(String name) {
+    return definitions.get(keyOf(name)) instanceof Definition.StoredTable table
+        ? Optional.of(table)
+        : Optional.empty();
+  }
+
   static String keyOf(String name) {
     return Tables.ofNameOrPath(name.replace("`", "").toLowerCase(Locale.ROOT)).name();
   }
@@ -70,23 +79,16 @@ public record Snapshot(
   public Map<String, String> connectorSettings() {
     Map<String, String> needed = new HashMap<>();
     Set<String> extensions = new TreeSet<>();
-    for (Definition definition : definitions.values()) {
-      String format = definition instanceof Definition.StoredTable table ? table.format() : "";
-      if (format.equals("delta")
-          && SparkObject.findClass("delta.catalog.DeltaCatalog").isPresent()) {
-        extensions.add(DELTA);
-        needed.put(Catalogs.SESSION, Catalogs.DELTA);
-      } else if (format.equals("iceberg")
-          && SparkObject.findClass(IcebergCatalogs.NAMED).isPresent()) {
-        String catalog = catalogOf(definition);
-        extensions.add(ICEBERG);
-        needed.putIfAbsent(
-            catalog,
-            catalog.equals(Catalogs.SESSION) ? IcebergCatalogs.OF_SESSION : IcebergCatalogs.NAMED);
-      } else if (format.equals("hive")
-          && SparkObject.findClass("hive.HiveExternalCatalog").isPresent()) {
-        needed.put("spark.sql.catalogImplementation", "hive");
-      }
+    // Of two formats that want one catalog, the first gets it.
+    for (Format format : Format.all()) {
+      List<String> catalogs =
+          storedTables()
+              .filter(table -> table.format().equals(format.name()))
+              .map(Snapshot::catalogOf)
+              .distinct()
+              .toList();
+      catalogs.forEach(catalog -> format.settingsFor(catalog).forEach(needed::putIfAbsent));
+      Optional.ofNullable(needed.remove("spark.sql.extensions")).ifPresent(extensions::add);
     }
     if (!extensions.isEmpty()) {
       needed.put("spark.sql.extensions", String.join(",", extensions));

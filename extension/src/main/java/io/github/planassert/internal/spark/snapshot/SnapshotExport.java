@@ -2,7 +2,7 @@ package io.github.planassert.internal.spark.snapshot;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.plan.Table;
 import java.time.Duration;

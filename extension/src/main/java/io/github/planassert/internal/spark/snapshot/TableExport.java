@@ -3,13 +3,14 @@ package io.github.planassert.internal.spark.snapshot;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
+import io.github.planassert.internal.spark.formats.Format;
 import io.github.planassert.internal.spark.formats.IcebergScans;
+import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Mark;
 import io.github.planassert.internal.spark.sizes.PartitionFolders;
 import io.github.planassert.internal.spark.sizes.Partitions;
-import io.github.planassert.internal.spark.sizes.Storage;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -66,20 +67,21 @@ final class TableExport {
     if (isV2) {
       Map<?, ?> all = relation.get("table").get("properties").as(Map.class);
       all.forEach((key, value) -> properties.put(key.toString(), String.valueOf(value)));
-    } else if (isDelta()) {
-      properties.putAll(
-          Sessions.toMap(files.orElseThrow().get("location").get("metadata").get("configuration")));
+    } else {
+      tableFormat().ifPresent(own -> properties.putAll(own.propertiesOf(files.orElseThrow())));
     }
     String format =
         isV2
             ? properties.getOrDefault("provider", relation.get("table").type())
-            : isDelta()
-                ? "delta"
-                : files
-                    .flatMap(found -> found.get("fileFormat").probe("shortName"))
-                    .or(() -> entry.flatMap(table -> table.find("provider")))
-                    .map(SparkObject::toString)
-                    .orElse("unknown");
+            : tableFormat()
+                .map(Format::name)
+                .or(
+                    () ->
+                        files
+                            .flatMap(found -> found.get("fileFormat").probe("shortName"))
+                            .or(() -> entry.flatMap(table -> table.find("provider")))
+                            .map(SparkObject::toString))
+                .orElse("unknown");
     properties.keySet().removeIf(key -> !PlannerKeys.isTableProperty(key));
     return new Definition.StoredTable(
         name,
@@ -111,7 +113,7 @@ final class TableExport {
       return estimate();
     }
     Optional<SparkObject> statistics =
-        entry.filter(unused -> !isDelta()).flatMap(table -> table.find("stats"));
+        entry.filter(unused -> tableFormat().isEmpty()).flatMap(table -> table.find("stats"));
     boolean partitioned = !Storage.partitionColumnsOf(relation).isEmpty();
     Map<String, Long> folders =
         statistics.isPresent() && !(partitioned && withValues)
@@ -257,8 +259,9 @@ final class TableExport {
         .as(Long.class);
   }
 
-  private boolean isDelta() {
-    return files.filter(found -> found.get("location").is("TahoeFileIndex")).isPresent();
+  /** One that keeps its own list of the files. */
+  private Optional<Format> tableFormat() {
+    return files.flatMap(Format::of);
   }
 
   /** Without comments, defaults and other metadata, which are production's own business. */

@@ -2,8 +2,8 @@ package io.github.planassert.internal.spark.snapshot;
 
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
-import io.github.planassert.internal.spark.bridge.Tables;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Table;
 import java.util.ArrayList;
 import java.util.HashSet;

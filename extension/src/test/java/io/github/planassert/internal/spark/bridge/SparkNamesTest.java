@@ -41,6 +41,7 @@ class SparkNamesTest {
           "counter",
           "update",
           "buckets",
+          "toFillIn",
           "SizedResult",
           "SizedRows");
 

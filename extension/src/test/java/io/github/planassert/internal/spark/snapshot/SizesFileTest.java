@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Partitions;
@@ -91,5 +92,13 @@ class SizesFileTest {
 
   private static List<DeclaredSize> parse(String json) {
     return SizesFile.parse("s.json", json.replace('\'', '"')).sizes();
+  }
+
+  @Test
+  void aFileThatIsTooDeepOrTooLargeIsRefused() {
+    assertThatThrownBy(() -> SizesFile.parse("deep.json", "[".repeat(100_000)))
+        .hasMessageContaining("deep.json is nested deeper than the limit");
+    assertThatThrownBy(() -> SizesFile.parse("large.json", "[" + "{},".repeat(500_000) + "{}]"))
+        .hasMessageContaining("large.json is past the limit");
   }
 }

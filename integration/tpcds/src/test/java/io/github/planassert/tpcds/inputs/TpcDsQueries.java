@@ -2,7 +2,7 @@ package io.github.planassert.tpcds.inputs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.planassert.internal.junit.RunSettings;
+import io.github.planassert.internal.run.RunSettings;
 import io.github.planassert.internal.text.TextFiles;
 import java.util.Map;
 import java.util.TreeMap;

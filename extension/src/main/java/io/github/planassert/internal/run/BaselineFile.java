@@ -1,0 +1,225 @@
+package io.github.planassert.internal.run;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.baseline.Baseline;
+import io.github.planassert.internal.baseline.BaselineFormat;
+import io.github.planassert.internal.baseline.BaselineName;
+import io.github.planassert.internal.baseline.PartialRun;
+import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.report.Entry;
+import io.github.planassert.internal.report.Entry.Status;
+import io.github.planassert.internal.text.TextFiles;
+import io.github.planassert.internal.text.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Compares one baseline file with what a test found, or writes it. */
+final class BaselineFile {
+  private static final int MOST_CHANGES = 10;
+  private static final int MOST_LINES = 45;
+  private static final int LONGEST_LINE = 400;
+
+  private final Run run;
+  private final BaselineName name;
+  private final Path file;
+  private final IntFunction<Baseline> inFormat;
+  private final Baseline found;
+  private final PartialRun part;
+
+  /**
+   * A file, and what to compare it with.
+   *
+   * @param inFormat gives what the test found, in the format of a file
+   * @param invocations those that ran, if others that share the file did not
+   */
+  BaselineFile(
+      Run run, BaselineName name, IntFunction<Baseline> inFormat, List<String> invocations) {
+    part = new PartialRun(invocations);
+    this.run = run;
+    this.name = name;
+    file = TextFiles.in(run.settings().baselineDir(), name.path());
+    found = inFormat.apply(Baseline.FORMAT);
+    this.inFormat = format -> format == Baseline.FORMAT ? found : inFormat.apply(format);
+  }
+
+  /**
+   * Throws for a baseline that differs or cannot be read, and returns the failure for a missing
+   * one.
+   *
+   * @param testId null for the guard's, whose names are its own
+   */
+  Optional<Unmet> verify(@Nullable String testId) {
+    boolean update = run.settings().updatesBaselines();
+    String text = found.text();
+    if (testId != null) {
+      run.claim(name, testId, text);
+    }
+    Baseline whole = Files.exists(file) ? read(update, text) : null;
+    if (whole == null) {
+      if (!update) {
+        return Optional.of(missing());
+      }
+      write(part.accepted(found, null));
+      return Optional.empty();
+    }
+    Baseline stored = testId == null ? whole.asGuardCompares() : whole;
+    Baseline expected = stored.unmarked();
+    IntFunction<Baseline> completed =
+        format ->
+            format == stored.format()
+                ? part.completed(inFormat.apply(format), stored)
+                : inFormat.apply(format);
+    Baseline actual = completed.apply(stored.format());
+    boolean same = whole == found || expected.text().equals(actual.text());
+    if (!same && !update) {
+      throw changed(expected, actual);
+    }
+    // The plans of the invocations that did not run exist only in the file's own format.
+    Baseline accepted =
+        part.accepted(
+            part.invocations().isEmpty() ? found : inFormat.apply(stored.format()), stored);
+    if (update
+        && !accepted.text().equals(stored.text())
+        && (!same || accepted.format() != stored.format() || part.invocations().isEmpty())) {
+      write(accepted);
+    } else {
+      run.record(
+          name,
+          run.settings()
+              .compareTo()
+              .map(base -> run.since(base, name, completed))
+              .orElseGet(() -> Entry.plain(name.title(), shown(), Status.UNCHANGED, "")));
+      if (stored.format() < Baseline.FORMAT) {
+        run.noteOldFormat();
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void write(Baseline accepted) {
+    if (accepted.queries().isEmpty()) {
+      // A guarded method with no query has no file.
+      if (Files.exists(file)) {
+        TextFiles.delete(file);
+      }
+      run.record(name, Entry.plain(name.title(), shown(), Status.REMOVED, ""));
+      return;
+    }
+    try {
+      BaselineFormat.parse(accepted.text());
+    } catch (BaselineFormat.Unreadable e) {
+      throw new Unmet(
+          "The baseline "
+              + shown()
+              + " cannot be written: "
+              + e.getMessage()
+              + ". Split the test, or leave it out with @PlanGuard(enabled = false).");
+    }
+    Path base = run.settings().compareTo().orElse(run.settings().baselineDir());
+    run.record(
+        name,
+        run.since(
+            base, name, format -> format == accepted.format() ? accepted : inFormat.apply(format)));
+    TextFiles.write(file, accepted.text());
+  }
+
+  private Unmet missing() {
+    Entry entry = run.since(run.settings().baselineDir(), name, inFormat);
+    run.record(name, entry.as(Status.MISSING, entry.problem()));
+    String plan =
+        entry.problem().isEmpty()
+            ? "The plan is:\n\n" + indented(found.text())
+            : entry.problem() + (entry.changes().isEmpty() ? "" : "\n\n" + describe(entry));
+    return new Unmet(
+        "Expecting the plan to match its baseline, but there is no baseline "
+            + shown()
+            + " yet. "
+            + plan
+            + "\n\n"
+            + acceptance());
+  }
+
+  private Unmet changed(Baseline expected, Baseline actual) {
+    Entry entry = Entry.compared(name.title(), shown(), Status.CHANGED, expected, actual);
+    run.record(name, entry);
+    return new Unmet(
+        "Expecting the plan to match its baseline "
+            + shown()
+            + ", but it has changed.\n\n"
+            + describe(entry)
+            + "\n\n"
+            + acceptance(),
+        expected.text(),
+        actual.text());
+  }
+
+  /** Null for a damaged file that is about to be replaced. */
+  private @Nullable Baseline read(boolean update, String expected) {
+    try {
+      String stored = TextFiles.read(file);
+      return stored.equals(expected) && !found.queries().isEmpty()
+          ? found
+          : BaselineFormat.parse(stored);
+    } catch (BaselineFormat.Unreadable | IllegalArgumentException e) {
+      boolean newer = e instanceof BaselineFormat.Unreadable unreadable && unreadable.isNewer();
+      if (update && !newer) {
+        return null;
+      }
+      run.record(
+          name, Entry.plain(name.title(), shown(), Status.INVALID, String.valueOf(e.getMessage())));
+      throw new Unmet(
+          "The baseline "
+              + shown()
+              + " cannot be read: "
+              + e.getMessage()
+              + ".\n\n"
+              + (newer
+                  ? "Upgrade planassert to the version that wrote it."
+                  : "Restore it from version control, or write it anew:\n  " + acceptCommand()));
+    }
+  }
+
+  private static String describe(Entry entry) {
+    String changes =
+        entry.changes().stream()
+            .limit(MOST_CHANGES)
+            .map(
+                change ->
+                    Words.oneLine(change.verdict().label() + ": " + change.located(), LONGEST_LINE)
+                        + part("Why", change.why())
+                        + part("Try", change.remedy())
+                        + part("With it", Words.list(change.consequences(), 4)))
+            .collect(joining("\n"));
+    int more = entry.changes().size() - MOST_CHANGES;
+    return (changes
+                + (more > 0 ? "\n... " + Words.count(more, "more change") + " in the report" : ""))
+            .indent(2)
+        + "\n"
+        + indented(entry.diff());
+  }
+
+  private static String part(String title, String text) {
+    return text.isEmpty() ? "" : "\n  " + title + ": " + Words.oneLine(text, LONGEST_LINE) + ".";
+  }
+
+  private String acceptance() {
+    return "If this plan is right, accept it and commit the file:\n  " + acceptCommand();
+  }
+
+  private String acceptCommand() {
+    return run.settings().acceptCommand(name.className());
+  }
+
+  private String shown() {
+    return run.shown(name.path());
+  }
+
+  private static String indented(String lines) {
+    return Words.firstLines(lines, MOST_LINES, LONGEST_LINE).indent(2).stripTrailing();
+  }
+}

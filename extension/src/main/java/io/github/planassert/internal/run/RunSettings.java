@@ -1,0 +1,168 @@
+package io.github.planassert.internal.run;
+
+import io.github.planassert.internal.spark.session.Startup;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a run: the test framework's parameters, or else environment variables, or else
+ * those of {@code planassert.properties}.
+ */
+public final class RunSettings {
+  /** Those that the manual lists. */
+  static final List<String> KEYS =
+      Stream.of(
+              "guard",
+              "sizes",
+              "fast",
+              "master",
+              "baselines",
+              "baselineDir",
+              "reportDir",
+              "compareTo",
+              "checkOnly",
+              "acceptCommand",
+              "runId")
+          .map(name -> "planassert." + name)
+          .toList();
+
+  private final Function<String, Optional<String>> parameters;
+  private final SettingsFiles files = SettingsFiles.onClassPath();
+
+  public RunSettings(Function<String, Optional<String>> parameters) {
+    this.parameters = parameters;
+  }
+
+  /** Whether a plugin serves this module, and so has tried to give the JVM its flags. */
+  public boolean hasPlugin() {
+    return !files.ofPlugin().isEmpty();
+  }
+
+  /** Whether the sessions that a suite makes itself get defaults for speed. */
+  public boolean isFast() {
+    return get("planassert.fast").filter(Boolean::parseBoolean).isPresent();
+  }
+
+  /** A parent POM sets the guard for modules without Spark too, which have nothing to guard. */
+  public boolean guardsEveryTest() {
+    return !guardedPackages().isEmpty() && Startup.hasSpark();
+  }
+
+  public String master() {
+    return get("planassert.master").orElse("local[2]");
+  }
+
+  /** Whether baselines are written rather than compared. */
+  public boolean updatesBaselines() {
+    String mode = get("planassert.baselines").orElse("check");
+    if (!mode.equalsIgnoreCase("check") && !mode.equalsIgnoreCase("update")) {
+      throw new IllegalArgumentException(
+          "planassert.baselines (or PLANASSERT_BASELINES) is \""
+              + mode
+              + "\". Set it to \"update\" to write baselines, or to \"check\", the default, to compare with them.");
+    }
+    if (mode.equalsIgnoreCase("update")
+        && get("planassert.checkOnly").filter(Boolean::parseBoolean).isPresent()) {
+      throw new IllegalArgumentException(
+          "planassert.baselines is \"update\" in a pull-request check, which would then accept every change. Remove that setting, and accept plans on your own machine.");
+    }
+    return mode.equalsIgnoreCase("update");
+  }
+
+  /** The source and class folders of the module's other test tasks, which share its baselines. */
+  List<Path> otherTests() {
+    return get("planassert.otherTests").stream()
+        .flatMap(Pattern.compile(File.pathSeparator)::splitAsStream)
+        .map(Path::of)
+        .toList();
+  }
+
+  public Path baselineDir() {
+    return inModule(get("planassert.baselineDir").orElse("src/test/plans"));
+  }
+
+  public Path reportDir() {
+    return inModule(
+        get("planassert.reportDir").orElse(isGradle() ? "build/planassert" : "target/planassert"));
+  }
+
+  /**
+   * The packages whose queries are guarded in every test; none if the guard is not on for the whole
+   * run.
+   */
+  public List<String> guardedPackages() {
+    return get("planassert.guard").stream()
+        .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
+        .map(name -> name.replaceFirst("\\.\\*+$", ""))
+        .filter(name -> !name.isEmpty())
+        .toList();
+  }
+
+  /** The sizes file or snapshot for the guard: a resource, or a path relative to the module. */
+  public Optional<String> sizes() {
+    return get("planassert.sizes");
+  }
+
+  /** The base branch's plans folder. */
+  public Optional<Path> compareTo() {
+    return get("planassert.compareTo").map(RunSettings::inModule);
+  }
+
+  /** The command that accepts the plans of one test class, or with null of all. */
+  public String acceptCommand(@Nullable String testClass) {
+    Optional<String> ofPlugin = get("planassert.acceptCommand");
+    if (ofPlugin.isPresent()) {
+      return ofPlugin.get();
+    }
+    String outerClass = testClass == null ? null : testClass.replaceFirst("\\$.*", "");
+    if (isGradle()) {
+      // Gradle hands no -D to tests, and does not count the environment as an input.
+      return "PLANASSERT_BASELINES=update gradle test --rerun"
+          + (outerClass == null ? "" : " --tests '" + outerClass + "*'");
+    }
+    String only =
+        outerClass == null
+            ? ""
+            : " -Dtest='" + outerClass + "*' -Dsurefire.failIfNoSpecifiedTests=false";
+    return "mvn test -Dplanassert.baselines=update" + only;
+  }
+
+  /** Equal in all the JVMs that one build forks for its tests, and different in the next build. */
+  public String runId() {
+    return get("planassert.runId").or(RunIds::ofBuild).orElse(RunIds.OF_THIS_JVM);
+  }
+
+  /** The folder of the module under test. */
+  public static Path module() {
+    return Path.of(System.getProperty("basedir", "")).toAbsolutePath().normalize();
+  }
+
+  static Path inModule(String path) {
+    return module().resolve(path).normalize();
+  }
+
+  static boolean isGradle() {
+    return System.getProperty("org.gradle.test.worker") != null;
+  }
+
+  private Optional<String> get(String key) {
+    return parameters
+        .apply(key)
+        .or(() -> variable(key))
+        .or(() -> files.get(key))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty());
+  }
+
+  private static Optional<String> variable(String key) {
+    return Optional.ofNullable(System.getenv(key.replace('.', '_').toUpperCase(Locale.ROOT)))
+        .filter(value -> !value.isBlank());
+  }
+}

@@ -1,0 +1,148 @@
+package io.github.planassert.internal.run;
+
+import io.github.planassert.internal.spark.guard.GuardedQueries;
+import io.github.planassert.internal.spark.guard.Guarding;
+import io.github.planassert.internal.spark.session.RightSession;
+import io.github.planassert.internal.spark.session.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A test from its set-up to its tear-down, or what a class runs outside its tests. */
+public final class RunningTest {
+  private final Run run;
+  private final boolean isClass;
+  private final boolean hasSizes;
+  private final List<AssertionError> postponed = new ArrayList<>();
+  private @Nullable GuardedQueries guard;
+  private @Nullable GuardedBaseline baseline;
+  private volatile @Nullable Scope scope;
+  private volatile boolean hadUnmetCheck;
+
+  private RunningTest(Run run, boolean isClass, boolean hasSizes) {
+    this.run = run;
+    this.isClass = isClass;
+    this.hasSizes = hasSizes;
+  }
+
+  /** The flag says whether an annotation declares sizes for it. */
+  public static RunningTest ofTest(Run run, boolean hasSizes) {
+    return new RunningTest(run, false, hasSizes);
+  }
+
+  public static RunningTest ofClass(Run run) {
+    return new RunningTest(run, true, false);
+  }
+
+  /** Called before {@link #begin}. */
+  public void guardWith(Guarding guarding, GuardedBaseline shared, @Nullable RunningTest ofClass) {
+    baseline = shared;
+    guard =
+        new GuardedQueries(
+            guarding,
+            ofClass == null ? null : ofClass.guard,
+            Running::settingChanged,
+            shared.needsFormerPlans());
+    new SparkRules().listenToRunningContext();
+    run.watchNewContexts();
+  }
+
+  public void begin() {
+    if (isClass) {
+      Running.tests().addLast(this);
+    } else {
+      run.takeTurn();
+      Running.tests().addFirst(this);
+    }
+    guard().ifPresent(queries -> queries.record(!isClass));
+  }
+
+  /** Runs a constructor of the class, or a method that sets it up or tears it down. */
+  public <T extends @Nullable Object> T forClass(Scope.Body<T> body) throws Throwable {
+    run.takeTurn();
+    Running.tests().addFirst(this);
+    guard().ifPresent(queries -> queries.record(true));
+    try {
+      return body.run();
+    } catch (Throwable failure) {
+      Optional.ofNullable(baseline).ifPresent(GuardedBaseline::notePartial);
+      throw failure;
+    } finally {
+      guard().ifPresent(queries -> queries.record(false));
+      Running.tests().removeFirstOccurrence(this);
+      run.endTurn();
+    }
+  }
+
+  /** Runs the test's own code, with its session if it has one of planassert's. */
+  public <T extends @Nullable Object> T call(
+      TestName name, @Nullable Scope session, Scope.Body<T> body) throws Throwable {
+    scope = session;
+    return Running.as(
+        new Running.Task(this, name), session == null ? body : () -> session.call(body));
+  }
+
+  /** The failures that have waited for the end of the test's code. */
+  public synchronized List<AssertionError> takePostponed() {
+    List<AssertionError> failures = List.copyOf(postponed);
+    postponed.clear();
+    return failures;
+  }
+
+  public boolean hadUnmetCheck() {
+    return hadUnmetCheck;
+  }
+
+  /**
+   * Hands its plans to its baseline. A test that did not pass may have skipped queries, so it hands
+   * on none.
+   *
+   * @param label tells it from the other runs that share that baseline
+   */
+  public void end(String label, boolean passed) {
+    Running.tests().removeIf(test -> test == this);
+    if (!isClass) {
+      run.endTurn();
+    }
+    if (guard == null || baseline == null) {
+      return;
+    }
+    if (!passed) {
+      baseline.notePartial();
+      return;
+    }
+    baseline.add(label, guard.outcome(!isClass), guard.formerOutcome(), guard.unrecorded());
+    guard
+        .ofInitializers()
+        .forEach((frame, outcome) -> GuardedBaseline.verifyInitializer(run, frame, outcome));
+  }
+
+  Run run() {
+    return run;
+  }
+
+  Optional<GuardedQueries> guard() {
+    return Optional.ofNullable(guard);
+  }
+
+  Optional<RightSession> rightSession() {
+    return Optional.ofNullable(scope).flatMap(Scope::rightSession);
+  }
+
+  void noteUnmetCheck() {
+    hadUnmetCheck = true;
+  }
+
+  /** Fails the test when its code ends, so that it can go on and find further failures first. */
+  synchronized void failAtEnd(AssertionError failure) {
+    postponed.add(failure);
+  }
+
+  void requireSessionForItsSizes() {
+    if (hasSizes && scope == null) {
+      throw new IllegalArgumentException(
+          "This guarded test makes its own SparkSession, so only the guard knows its declared sizes, and this check would not. Add @SparkLocal, or give the Dataset its size with Sizes.assume.");
+    }
+  }
+}

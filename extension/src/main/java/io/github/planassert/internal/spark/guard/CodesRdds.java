@@ -1,0 +1,23 @@
+package io.github.planassert.internal.spark.guard;
+
+import io.github.planassert.internal.spark.places.CallSites;
+import io.github.planassert.internal.spark.places.UserFrames;
+import io.github.planassert.internal.spark.read.RddReader;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tells the code's RDDs from the test's. */
+record CodesRdds(CodeUnderTest code) implements RddReader.Owner {
+  @Override
+  public Optional<UserFrames> madeStep(UserFrames call) {
+    return Optional.of(call).filter(code::made).map(code::placed);
+  }
+
+  /** Spark does not record who cached an RDD. */
+  @Override
+  public boolean caches(UserFrames call) {
+    return code.entryOf(call).inside().stream()
+        .flatMap(frame -> CallSites.bodyOf(frame, code.loader()).stream())
+        .anyMatch(body -> body.calls(Set.of("cache", "persist")));
+  }
+}

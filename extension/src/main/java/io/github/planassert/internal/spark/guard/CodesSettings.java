@@ -1,0 +1,141 @@
+package io.github.planassert.internal.spark.guard;
+
+import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.places.CallSites;
+import io.github.planassert.internal.spark.places.UserFrames;
+import io.github.planassert.internal.spark.record.Makers;
+import io.github.planassert.internal.spark.snapshot.PlannerKeys;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The planner's settings as production has them: Spark's defaults, then those declared, then what
+ * the code sets.
+ */
+final class CodesSettings {
+  static final String PARTITIONS = "spark.sql.shuffle.partitions";
+
+  private record Change(@Nullable String before, String value) {}
+
+  private final CodeUnderTest code;
+  private final Map<String, String> declared;
+  private final Map<String, Change> changes = new ConcurrentHashMap<>();
+  private final @Nullable CodesSettings ofClass;
+
+  CodesSettings(Guarding guarding, @Nullable CodesSettings ofClass) {
+    code = guarding.code();
+    declared = guarding.settings();
+    this.ofClass = ofClass;
+  }
+
+  /**
+   * Takes note of what a session was given before anything could hear of it. That counts as set by
+   * whoever first used it.
+   */
+  void found(SparkSession session) {
+    UserFrames here = UserFrames.here();
+    UserFrames first = Makers.of(session).map(Makers::firstUser).orElse(here);
+    Map<String, String> given = Sessions.settings(session.sparkContext().conf());
+    given.putAll(optionsOf(session));
+    given.putAll(parentSettingsOf(session));
+    Sessions.settings(session)
+        .forEach(
+            (key, value) -> {
+              if (PlannerKeys.onlySteersPlanner(key)
+                  && !value.equals(given.get(key))
+                  && (isCodes(key, first) || isCodes(key, here))) {
+                changes.put(key, new Change(given.get(key), value));
+              }
+            });
+  }
+
+  /** Called on the thread that sets it. */
+  void changed(String key, @Nullable String before, String value) {
+    UserFrames call = PlannerKeys.onlySteersPlanner(key) ? UserFrames.here() : UserFrames.NONE;
+    if (code.made(call)) {
+      Map<String, Change> own =
+          ofClass != null && code.initializerOf(call).isPresent() ? ofClass.changes : changes;
+      // Code that puts back what it found has put back the test's value.
+      own.merge(
+          key,
+          new Change(before, value),
+          (first, next) ->
+              value.equals(first.before()) && !value.equals(first.value())
+                  ? null
+                  : new Change(first.before(), value));
+    }
+  }
+
+  /** All the settings to plan with. */
+  Map<String, String> of(SparkSession session) {
+    Map<String, String> settings = Sessions.settings(session);
+    settings.keySet().removeIf(PlannerKeys::onlySteersPlanner);
+    settings.putAll(declared);
+    settings.putAll(setByCode(session));
+    return settings;
+  }
+
+  Map<String, String> setByCode(SparkSession session) {
+    SparkContext context = session.sparkContext();
+    Map<String, String> settings = new HashMap<>();
+    addBuilt(
+        Sessions.settings(context.conf()),
+        () -> UserFrames.parse(Sessions.creationSiteOf(context)),
+        settings);
+    addBuilt(
+        optionsOf(session),
+        () -> Makers.of(session).map(Makers::builder).orElse(UserFrames.NONE),
+        settings);
+    Stream.concat(Stream.ofNullable(ofClass), Stream.of(this))
+        .forEach(
+            level ->
+                level.changes.forEach(
+                    (key, change) -> {
+                      // Not if it was set in another session, or has been unset since.
+                      if (change.value().equals(Sessions.conf(session).settings().get(key))) {
+                        settings.put(key, change.value());
+                      }
+                    }));
+    return settings;
+  }
+
+  private void addBuilt(
+      Map<String, String> given, Supplier<UserFrames> builder, Map<String, String> settings) {
+    given.forEach(
+        (key, value) -> {
+          if (PlannerKeys.onlySteersPlanner(key)
+              && !value.equals(System.getProperty(key))
+              && isCodes(key, builder.get())) {
+            settings.put(key, value);
+          }
+        });
+  }
+
+  /** A key that the calling test spells out is one that it has handed to the code. */
+  private boolean isCodes(String key, UserFrames call) {
+    return code.made(call)
+        && call.frames().stream()
+            .noneMatch(
+                frame ->
+                    code.ownerOf(frame) == CodeUnderTest.Owner.TEST
+                        && CallSites.hasText(frame, key, code.loader()));
+  }
+
+  private static Map<String, String> optionsOf(SparkSession session) {
+    return Sessions.toMap(SparkObject.of(session).get("initialSessionOptions"));
+  }
+
+  private static Map<String, String> parentSettingsOf(SparkSession session) {
+    return SparkObject.of(session)
+        .find("parentSessionState")
+        .map(parent -> Sessions.toMap(parent.get("conf").get("getAllConfs")))
+        .orElse(Map.of());
+  }
+}

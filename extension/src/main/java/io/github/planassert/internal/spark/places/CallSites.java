@@ -1,0 +1,126 @@
+package io.github.planassert.internal.spark.places;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.xbean.asm9.ClassReader;
+import org.apache.xbean.asm9.ClassVisitor;
+import org.apache.xbean.asm9.MethodVisitor;
+import org.apache.xbean.asm9.Opcodes;
+import org.apache.xbean.asm9.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Reads from a class file what a stack frame does not say about the call that it makes. */
+public final class CallSites {
+  private static final ClassValue<CallSites> OF_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected CallSites computeValue(Class<?> type) {
+          return new CallSites(type);
+        }
+      };
+
+  /**
+   * One call in a method.
+   *
+   * @param arguments for each argument, the position of the method's own parameter that it comes
+   *     from, or -1
+   * @param receiver the same for the object that is called
+   */
+  public record Site(
+      int line,
+      String owner,
+      String name,
+      List<Type> types,
+      int receiver,
+      List<Integer> arguments,
+      boolean inLoop) {}
+
+  /**
+   * The calls in one method.
+   *
+   * @param result the type that it returns
+   * @param hasStar whether it has a text that selects all columns
+   */
+  public record Body(List<Type> parameters, Type result, List<Site> sites, boolean hasStar) {
+    /** Those on a frame's line. A method that the compiler made has no lines. */
+    public List<Site> at(StackTraceElement frame, String name) {
+      return sites.stream()
+          .filter(
+              site ->
+                  site.name().equals(name)
+                      && (frame.getLineNumber() <= 0 || site.line() == frame.getLineNumber()))
+          .toList();
+    }
+
+    public boolean calls(Set<String> names) {
+      return sites.stream().anyMatch(site -> names.contains(site.name()));
+    }
+  }
+
+  private final Map<String, List<Body>> methods = new HashMap<>();
+  private final Set<String> texts = new HashSet<>();
+
+  private CallSites(Class<?> type) {
+    try (InputStream file =
+        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+      if (file != null) {
+        read(new ClassReader(file));
+      }
+    } catch (IOException | IllegalArgumentException newerThanSpark) {
+      methods.clear();
+    }
+  }
+
+  /** The method that a frame runs; empty for a class that has no file. */
+  public static Optional<Body> bodyOf(StackTraceElement frame, ClassLoader loader) {
+    return of(frame, loader).stream()
+        .flatMap(type -> type.methods.getOrDefault(frame.getMethodName(), List.of()).stream())
+        .filter(
+            body ->
+                frame.getLineNumber() <= 0
+                    || body.sites().stream().anyMatch(site -> site.line() == frame.getLineNumber()))
+        .findFirst();
+  }
+
+  /** Whether the frame's class spells out the text. */
+  public static boolean hasText(StackTraceElement frame, String text, ClassLoader loader) {
+    return of(frame, loader).filter(type -> type.texts.contains(text)).isPresent();
+  }
+
+  private static Optional<CallSites> of(StackTraceElement frame, ClassLoader loader) {
+    try {
+      return Optional.of(OF_CLASS.get(Class.forName(frame.getClassName(), false, loader)));
+    } catch (ClassNotFoundException | LinkageError generated) {
+      return Optional.empty();
+    }
+  }
+
+  private void read(ClassReader file) {
+    file.accept(
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access,
+              String name,
+              String descriptor,
+              @Nullable String signature,
+              String @Nullable [] exceptions) {
+            return new BodyReader(
+                file.getClassName(),
+                access,
+                name,
+                descriptor,
+                texts::add,
+                methods.computeIfAbsent(name, unused -> new ArrayList<>())::add);
+          }
+        },
+        ClassReader.EXPAND_FRAMES);
+  }
+}

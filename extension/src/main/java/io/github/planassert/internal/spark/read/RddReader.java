@@ -1,0 +1,197 @@
+package io.github.planassert.internal.spark.read;
+
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.places.CallSites;
+import io.github.planassert.internal.spark.places.UserFrames;
+import io.github.planassert.plan.BlindSpot;
+import io.github.planassert.plan.Call;
+import io.github.planassert.plan.Node;
+import io.github.planassert.plan.Operator;
+import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Query;
+import io.github.planassert.plan.Shuffle;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the lineage of an RDD as a plan of its shuffles and caches. */
+public final class RddReader {
+  private static final Set<String> COUNTS_PARTITIONS =
+      Set.of("getNumPartitions", "partitions", "defaultParallelism");
+
+  /** Says whose each RDD is. */
+  public interface Owner {
+    /** The call that made the RDD; empty for one that counts as an input. */
+    Optional<UserFrames> madeStep(UserFrames call);
+
+    /**
+     * Whether the cache of an RDD counts. The call made it, or for an input the step that reads it.
+     */
+    boolean caches(UserFrames call);
+  }
+
+  private final Owner owner;
+  private final ClassLoader loader;
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private RddReader(Owner owner, ClassLoader loader) {
+    this.owner = owner;
+    this.loader = loader;
+  }
+
+  /** The call is null for an RDD that is looked at by itself. */
+  public static Plan read(
+      SparkObject rdd, UserFrames caller, @Nullable Call call, Owner owner, ClassLoader loader) {
+    Node root =
+        operator(
+            Operator.RDD,
+            -1,
+            caller,
+            List.of(new RddReader(owner, loader).read(rdd, caller, true)));
+    Query none = new Query(List.of(), List.of(), 0, 0, List.of(), List.of(), List.of(), null, null);
+    BlindSpot code =
+        new BlindSpot(
+            "a job on RDDs shows only its shuffles and caches, and Spark reports no plan for the rest",
+            "assertThatPlan on a Dataset, and writingTo(table) for the block's writes",
+            false,
+            List.of(Operator.RDD));
+    return new Plan(
+        root,
+        Plan.Phase.INITIAL,
+        none,
+        PlanReader.plannerSettings(new SQLConf()),
+        List.of(code),
+        call);
+  }
+
+  public static UserFrames callOf(SparkObject rdd) {
+    return UserFrames.parse(
+        rdd.find("creationSite").map(site -> site.string("longForm")).orElse(""));
+  }
+
+  /** False for the RDDs behind a Dataset, and for those of Spark SQL's own work. */
+  public static boolean isOfRddApi(UserFrames call) {
+    return call.calledClass().startsWith("org.apache.spark.")
+        && !call.calledClass().startsWith("org.apache.spark.sql.");
+  }
+
+  /** An exposed RDD has been in the hands of the test, which may have cached it. */
+  private Node read(SparkObject last, UserFrames reader, boolean exposed) {
+    SparkObject rdd = last;
+    UserFrames call = reader;
+    // A loop, since a lineage can have thousands of plain steps.
+    while (true) {
+      Optional<UserFrames> made =
+          Optional.of(callOf(rdd)).filter(RddReader::isOfRddApi).flatMap(owner::madeStep);
+      call = made.orElse(call);
+      List<SparkObject> inputs = made.isEmpty() ? List.of() : rdd.list("dependencies");
+      boolean mayBeTests = made.isEmpty() || (exposed && rdd == last);
+      boolean cached =
+          rdd.get("getStorageLevel").flag("isValid") && (!mayBeTests || owner.caches(call));
+      if (cached
+          || inputs.size() != 1
+          || inputs.get(0).is("ShuffleDependency")
+          || isCoalesce(rdd, call)) {
+        Node step = step(rdd, call, inputs);
+        return cached ? operator("cache", -1, call, List.of(step)) : step;
+      }
+      rdd = inputs.get(0).get("rdd");
+    }
+  }
+
+  private Node step(SparkObject rdd, UserFrames call, List<SparkObject> inputs) {
+    String name = RddHistory.operationOf(rdd);
+    boolean stated = !inputs.isEmpty() && statesPartitions(call);
+    // A loop can double the ways to an RDD in each round.
+    boolean isNew = seen.add(rdd.value());
+    List<Node> below = new ArrayList<>();
+    for (SparkObject input : inputs) {
+      Node rows = isNew ? read(input.get("rdd"), call, false) : input(call);
+      if (input.is("ShuffleDependency")) {
+        boolean groups =
+            !input.flag("mapSideCombine")
+                && (input.find("aggregator").isPresent() || name.equals("cogroup"));
+        Node sent =
+            groups
+                ? new Operator(
+                    "values",
+                    Operator.Kind.ROW_WISE,
+                    List.of(),
+                    -1,
+                    List.of(Operator.Trait.KEEPS_ROWS),
+                    List.of(),
+                    call.location(),
+                    List.of(rows))
+                : rows;
+        int partitions = stated ? (int) input.get("partitioner").number("numPartitions") : -1;
+        rows =
+            new Shuffle(
+                name,
+                (int) input.number("shuffleId"),
+                Shuffle.Partitioning.OTHER,
+                List.of(),
+                true,
+                partitions,
+                null,
+                call.location(),
+                List.of(sent));
+      }
+      below.add(rows);
+    }
+    if (isCoalesce(rdd, call) && !below.isEmpty()) {
+      // Spark never makes more partitions than the fixture has.
+      return operator(
+          name,
+          !stated ? -1 : rdd.field("maxPartitions").orElseThrow().as(Integer.class),
+          call,
+          below);
+    }
+    return below.isEmpty()
+        ? input(call)
+        : below.size() == 1 ? below.get(0) : operator(name, -1, call, below);
+  }
+
+  /**
+   * Without a number, an RDD has as many partitions as its fixture. Only the overload that was
+   * called tells.
+   */
+  private boolean statesPartitions(UserFrames call) {
+    StackTraceElement frame = call.frames().isEmpty() ? null : call.frames().get(0);
+    CallSites.Body body = frame == null ? null : CallSites.bodyOf(frame, loader).orElse(null);
+    if (frame == null || body == null || body.calls(COUNTS_PARTITIONS)) {
+      return false;
+    }
+    List<CallSites.Site> sites = body.at(frame, call.called());
+    return !sites.isEmpty()
+        && sites.stream()
+            .allMatch(
+                site ->
+                    IntStream.range(0, site.types().size())
+                        .anyMatch(
+                            i ->
+                                site.types()
+                                        .get(i)
+                                        .getClassName()
+                                        .matches("int|org.apache.spark.Partitioner")
+                                    && !body.calls(Set.of(site.name() + "$default$" + (i + 1)))));
+  }
+
+  private static boolean isCoalesce(SparkObject rdd, UserFrames call) {
+    return rdd.is("CoalescedRDD") && call.called().equals("coalesce");
+  }
+
+  private static Node input(UserFrames call) {
+    return operator("input", -1, call, List.of());
+  }
+
+  private static Node operator(String name, long count, UserFrames call, List<Node> below) {
+    return new Operator(
+        name, Operator.Kind.OTHER, List.of(), count, List.of(), List.of(), call.location(), below);
+  }
+}
