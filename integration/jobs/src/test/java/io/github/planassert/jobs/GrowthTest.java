@@ -81,6 +81,8 @@ class GrowthTest {
                   IntStream.range(0, branches)
                       .mapToObj(i -> "SELECT DISTINCT id % 5 FROM range(" + (i + 3) + ")")
                       .collect(joining(" UNION ALL ")));
+          // Spark's own planning is not in proportion, and is not what is measured.
+          assertThat(union.queryExecution().executedPlan()).isNotNull();
           return megabytes(() -> PlanAssertions.planOf(union));
         };
     assertThat(cost.apply(5)).as("the first plan, which loads classes").isPositive();

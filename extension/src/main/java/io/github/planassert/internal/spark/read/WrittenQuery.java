@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +75,7 @@ final class WrittenQuery {
   private final Map<Long, Mention> mentionsById = new HashMap<>();
   private final Map<Long, SparkObject> definitions = new HashMap<>();
   private final Map<Long, List<Long>> sameColumns = new HashMap<>();
+  private final IdentityHashMap<Object, List<SparkObject>> unionColumns = new IdentityHashMap<>();
   private final Map<Long, SparkObject> ctes = new HashMap<>();
   private final Set<Long> copiedCteIds = new HashSet<>();
   private final List<Reference> notNullChecks = new ArrayList<>();
@@ -293,8 +295,10 @@ final class WrittenQuery {
                   .toList());
       joins += node.is("Join") ? 1 : 0;
       if (node.is("Union")) {
-        List<SparkObject> columns = node.list("output");
-        children.forEach(child -> link(columns, child));
+        // A union's columns are its first branch's. Spark would work them out anew for each level.
+        List<SparkObject> columns = columnsOf(children.get(0));
+        unionColumns.put(node.value(), columns);
+        children.stream().skip(1).forEach(child -> link(columns, child));
       }
       node.list("expressions").forEach(expression -> visitExpression(path, expression, copyIds));
     }
@@ -346,9 +350,13 @@ final class WrittenQuery {
     return term.is("IsNotNull") ? term.find("child") : Optional.empty();
   }
 
+  private List<SparkObject> columnsOf(SparkObject node) {
+    return Objects.requireNonNullElseGet(unionColumns.get(node.value()), () -> node.list("output"));
+  }
+
   /** Records that each of the columns holds the values of the plan's at its place. */
   private void link(List<SparkObject> outerColumns, SparkObject inner) {
-    List<SparkObject> innerColumns = inner.list("output");
+    List<SparkObject> innerColumns = columnsOf(inner);
     for (int i = 0; i < outerColumns.size(); i++) {
       sameColumns
           .computeIfAbsent(Trees.id(outerColumns.get(i)), id -> new ArrayList<>())
