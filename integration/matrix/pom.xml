@@ -112,6 +112,10 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <!-- It needs JUnit 5.13. -->
+              <testExcludes>
+                <testExclude>**/ParameterizedClassesTest.java</testExclude>
+              </testExcludes>
               <failOnWarning>false</failOnWarning>
               <compilerArgs combine.self="override"/>
             </configuration>

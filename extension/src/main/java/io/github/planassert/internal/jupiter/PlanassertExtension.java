@@ -97,13 +97,14 @@ public final class PlanassertExtension
 
   @Override
   public void testDisabled(ExtensionContext context, Optional<String> reason) {
-    Tests.notePartial(context);
+    Tests.noteSkipped(context);
   }
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return parameter.getParameter().getType() == SparkSession.class
-        && Scopes.statedFor(context) != Declarations.Session.NONE
+    // In this order, since a module that asks for no session may have no Spark.
+    return Scopes.statedFor(context) != Declarations.Session.NONE
+        && parameter.getParameter().getType() == SparkSession.class
         && Arrays.stream(parameter.getParameter().getAnnotations())
             .noneMatch(
                 annotation ->

@@ -175,6 +175,15 @@ final class Tests {
         running -> running.end("all", testClass.getExecutionException().isEmpty()));
   }
 
+  /** JUnit has closed the store of a skipped test, so only a file that it shares can be told. */
+  static void noteSkipped(ExtensionContext context) {
+    if (sharerOf(context) != context
+        && GuardSettings.isGuarded(
+            Contexts.runOf(context).settings(), Contexts.elements(context))) {
+      baselineOf(context).notePartial();
+    }
+  }
+
   static void notePartial(ExtensionContext context) {
     if (isGuarded(context)) {
       baselineOf(

@@ -41,6 +41,7 @@ class GuardOnFormatsTest {
   private static final String HINT = ".hint(\"broadcast\")";
 
   private static int fixtureRows;
+  private static boolean rowsMatch;
 
   @TempDir Path folder;
 
@@ -48,6 +49,7 @@ class GuardOnFormatsTest {
   @ValueSource(classes = {OnDelta.class, OnIceberg.class, OnHive.class, OnJdbc.class})
   void otherRowsPassAndALostHintFails(Class<?> suite) throws Exception {
     fixtureRows = 3;
+    rowsMatch = true;
     run(suite, HINT, "update").assertAllPassed(1);
     assertThat(folder.resolve("report/report.md"))
         .content()
@@ -55,6 +57,7 @@ class GuardOnFormatsTest {
         .doesNotContain("Not guarded");
 
     fixtureRows = 40;
+    rowsMatch = false;
     run(suite, HINT, "check").assertAllPassed(1);
 
     assertThat(run(suite, "", "check").onlyFailure().getMessage())
@@ -128,14 +131,23 @@ class GuardOnFormatsTest {
   private static void enrich(SparkSession spark, String prefix, String storage) throws Exception {
     String rows = " FROM range(0, " + fixtureRows + ", 1, 1)";
     spark.sql("CREATE TABLE " + prefix + "stores " + storage + " AS SELECT id, 'a' AS name" + rows);
-    spark.sql("CREATE TABLE " + prefix + "sales " + storage + " AS SELECT id, 5 AS amount" + rows);
+    spark.sql(
+        "CREATE TABLE "
+            + prefix
+            + "sales "
+            + storage
+            + " AS SELECT "
+            + (rowsMatch ? "id" : "id + 1000")
+            + " AS id, 5 AS amount"
+            + rows);
     spark.sql(
         "CREATE TABLE " + prefix + "enriched (id BIGINT, amount INT, name STRING) " + storage);
     spark.table(prefix + "stores").cache().count();
 
     UsersCode.runJob("enrich", spark, prefix);
 
-    assertThat(spark.table(prefix + "enriched").collectAsList()).hasSize(fixtureRows);
+    assertThat(spark.table(prefix + "enriched").collectAsList())
+        .hasSize(rowsMatch ? fixtureRows : 0);
   }
 
   private static void restock(SparkSession spark, String prefix) throws Exception {
@@ -143,6 +155,6 @@ class GuardOnFormatsTest {
 
     assertThat(spark.table(prefix + "sales").collectAsList())
         .hasSize(fixtureRows)
-        .allMatch(row -> row.getInt(1) == 0);
+        .allMatch(row -> row.getInt(1) == (rowsMatch ? 0 : 5));
   }
 }
