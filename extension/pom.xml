@@ -139,11 +139,21 @@
                 <ignoreMissingClasses>true</ignoreMissingClasses>
                 <excludes>
                   <exclude>io.github.planassert.internal</exclude>
+                  <!-- The manual never offered it. -->
+                  <exclude>io.github.planassert.plan.Call#idleCaches()</exclude>
                 </excludes>
-                <!-- The manual has only ever offered the model's accessors. -->
+                <!-- The manual has only ever offered the model's accessors, and Node is sealed. -->
                 <overrideCompatibilityChangeParameters>
                   <overrideCompatibilityChangeParameter>
                     <compatibilityChange>CONSTRUCTOR_REMOVED</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                  </overrideCompatibilityChangeParameter>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>SUPERCLASS_REMOVED</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                  </overrideCompatibilityChangeParameter>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_NOW_ABSTRACT</compatibilityChange>
                     <binaryCompatible>true</binaryCompatible>
                   </overrideCompatibilityChangeParameter>
                 </overrideCompatibilityChangeParameters>
