@@ -3,7 +3,9 @@ package com.acme.shop;
 import static org.apache.spark.sql.functions.broadcast;
 import static org.apache.spark.sql.functions.col;
 
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -31,6 +33,24 @@ public final class Jobs {
       return today.join(broadcast(history), "id");
     }
     return history.join(broadcast(today), "id");
+  }
+
+  public static long fromReader(Function<String, Dataset<Row>> reader) {
+    Dataset<Row> stores = reader.apply("stores");
+    return enrich(reader.apply("orders"), stores).count();
+  }
+
+  public static long fromFolders(SparkSession spark, String orders, String stores) {
+    return spark.read().parquet(orders).join(spark.read().parquet(stores), "id").count();
+  }
+
+  public static SparkSession session(Map<String, String> settings) {
+    SparkSession.Builder builder = SparkSession.builder().master("local[1]");
+    settings.forEach(builder::config);
+    if (Commit.edited()) {
+      builder.config("spark.sql.shuffle.partitions", 1);
+    }
+    return builder.config("spark.ui.enabled", false).getOrCreate();
   }
 
   public static long lookUp(SparkSession spark) {

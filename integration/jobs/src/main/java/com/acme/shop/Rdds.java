@@ -30,6 +30,12 @@ public final class Rdds {
     return numbers.keyBy(number -> number).reduceByKey(Integer::sum).sortByKey();
   }
 
+  public static long byKey(JavaPairRDD<Integer, Integer> one, JavaPairRDD<Integer, Integer> other) {
+    long joined = one.join(other).count();
+    long grouped = one.mapValues(value -> value).groupByKey().count();
+    return joined + grouped + other.reduceByKey(Integer::sum).join(one).distinct().count();
+  }
+
   public static JavaRDD<Integer> spread(JavaRDD<Integer> numbers) {
     return numbers.repartition(Commit.edited() ? 1 : 8); // spreads
   }

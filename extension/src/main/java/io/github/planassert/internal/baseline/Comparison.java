@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Lists the differences between two baselines, each under its cause. */
@@ -29,6 +30,10 @@ public final class Comparison {
     Baseline now = markedNow.unmarked();
     List<Step> before = stored.queries();
     List<Step> after = now.queries();
+    Optional<String> renamed = Renaming.between(before, after);
+    if (renamed.isPresent()) {
+      return List.of(Change.at(before.get(0), Verdict.NEUTRAL, Topic.OTHER, renamed.get()).gone());
+    }
     Pairing queries = pair(before, after);
     List<Change> changes = new ArrayList<>();
     Map<Step, Integer> numbers = new HashMap<>();

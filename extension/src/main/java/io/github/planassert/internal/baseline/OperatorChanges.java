@@ -97,7 +97,10 @@ final class OperatorChanges {
       add(
           after,
           Verdict.of(costOfManner(before), costOfManner(after)),
-          "the " + lowerFirst(before) + " became a " + lowerFirst(after));
+          "the "
+              + lowerFirst(before)
+              + (after.is(Kind.AGGREGATE) ? " became an " : " became a ")
+              + lowerFirst(after));
     }
     String name = "the " + lowerFirst(after);
     if (!before.get(Fact.PARTITIONS).equals(after.get(Fact.PARTITIONS))) {
@@ -202,8 +205,11 @@ final class OperatorChanges {
 
   static String partitionsOf(Step before, Step after) {
     return " has "
-        + after.one(Fact.PARTITIONS).map(String::valueOf).orElse("the default")
-        + " partitions instead of "
+        + after
+            .one(Fact.PARTITIONS)
+            .map(count -> Words.count(count, "partition"))
+            .orElse("the default partitions")
+        + " instead of "
         + before.one(Fact.PARTITIONS).map(String::valueOf).orElse("the default");
   }
 

@@ -24,11 +24,16 @@ import java.util.stream.Stream;
 final class StableNames {
 
   private static final Pattern CHOSEN_NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}_ .]*");
+  private static final Pattern HASH =
+      Pattern.compile(
+          "(?<![\\p{L}\\p{N}])\\p{XDigit}{8,}(?:(?:[-_]\\p{XDigit}{4}){3}[-_]\\p{XDigit}{12})?(?![\\p{L}\\p{N}])");
   private static final int MOST_SEGMENTS = 3;
 
+  private final int format;
   private final Map<String, String> byFullName = new HashMap<>();
 
-  StableNames(List<Plan> plans) {
+  StableNames(List<Plan> plans, int format) {
+    this.format = format;
     Map<String, Set<String>> pathsByName = new HashMap<>();
     plans.stream()
         .flatMap(
@@ -37,6 +42,7 @@ final class StableNames {
                     plan.query().sources().stream().map(Source::table),
                     plan.nodes(Write.class).stream().map(Write::target)))
         .filter(table -> table.identifier().isEmpty() && !table.paths().isEmpty())
+        .filter(table -> format < 3 || table.fullName().endsWith(table.name()))
         .forEach(
             table ->
                 pathsByName
@@ -50,10 +56,14 @@ final class StableNames {
               .filter(
                   count ->
                       paths.stream().map(path -> ending(path, count)).distinct().count()
-                          == paths.stream().map(Table::steady).distinct().count())
+                          == paths.stream().map(this::steady).distinct().count())
               .findFirst()
               .orElse(1);
-      paths.forEach(path -> byFullName.put(path, ending(path, segments)));
+      for (String path : paths) {
+        // As a size, a bare star would be every table.
+        boolean isBare = format >= 3 && ending(path, segments).equals("*");
+        byFullName.put(path, ending(path, isBare ? 2 : segments));
+      }
     }
   }
 
@@ -95,11 +105,15 @@ final class StableNames {
   }
 
   String ofTableCalled(String name) {
-    return Table.steady(name.replaceAll("[^+]*/", ""));
+    return steady(name.replaceAll("[^+]*/", ""));
+  }
+
+  private String steady(String text) {
+    return Table.steady(format < 3 ? text : HASH.matcher(text).replaceAll("*"));
   }
 
   private String ending(String path, int count) {
-    List<String> segments = List.of(Table.steady(path).split("/", -1));
+    List<String> segments = List.of(steady(path).split("/", -1));
     return String.join(
         "/", segments.subList(Math.max(0, segments.size() - count), segments.size()));
   }

@@ -19,7 +19,7 @@ import java.util.function.Function;
 public record Subject(List<Plan> plans, Function<Plan, List<Finding>> hazards, boolean hidesWork) {
   /** Its baseline in a format, which need not be the newest. */
   public Baseline in(int format) {
-    StableNames names = new StableNames(plans);
+    StableNames names = new StableNames(plans, format);
     List<Step> queries = new ArrayList<>();
     SortedSet<String> rddShuffles = new TreeSet<>();
     for (Plan plan : plans) {
@@ -52,6 +52,6 @@ public record Subject(List<Plan> plans, Function<Plan, List<Finding>> hazards, b
 
   /** Tables as the baseline calls them. */
   public List<String> namesOf(Collection<Table> tables) {
-    return tables.stream().map(new StableNames(plans)::of).toList();
+    return tables.stream().map(new StableNames(plans, Baseline.FORMAT)::of).toList();
   }
 }

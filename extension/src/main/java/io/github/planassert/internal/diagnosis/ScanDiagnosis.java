@@ -235,7 +235,7 @@ public final class ScanDiagnosis {
               "comparing the bare column " + column + " with a value");
       case UDF ->
           Explanation.of(
-              "the UDF " + filter.culprit() + kept,
+              (filter.culprit().equals("UDF") ? "a UDF" : "the UDF " + filter.culprit()) + kept,
               "a comparison of the bare column " + column + ", instead of the UDF or beside it");
       case LAMBDA ->
           Explanation.of(

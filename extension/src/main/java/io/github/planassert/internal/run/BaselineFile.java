@@ -176,8 +176,8 @@ final class BaselineFile {
           "The baseline "
               + shown()
               + " cannot be read: "
-              + e.getMessage()
-              + ".\n\n"
+              + String.valueOf(e.getMessage()).replaceFirst("\\.?$", ".")
+              + "\n\n"
               + (newer
                   ? "Upgrade planassert to the version that wrote it."
                   : "Restore it from version control, or write it anew:\n  " + acceptCommand()));
@@ -194,6 +194,7 @@ final class BaselineFile {
                         + part("Why", change.why())
                         + part("Try", change.remedy())
                         + part("With it", Words.list(change.consequences(), 4)))
+            .distinct()
             .collect(joining("\n"));
     int more = entry.changes().size() - MOST_CHANGES;
     return (changes

@@ -66,7 +66,7 @@ class SettingsOfJobsTest extends OnOwnSpark {
     assertThat(guarded().afterEdit(test(() -> Jobs.usesOnePartition(withViews()))))
         .singleElement()
         .asString()
-        .contains("regression", "has 1 partitions");
+        .contains("regression", "has 1 partition ");
   }
 
   @Test

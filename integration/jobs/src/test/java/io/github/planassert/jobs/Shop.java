@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.count;
 import io.github.planassert.internal.spark.session.Startup;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -35,6 +36,10 @@ final class Shop {
     SparkSession.setActiveSession(spark);
     spark.catalog().clearCache();
     return spark;
+  }
+
+  static Map<String, String> largeBroadcasts() {
+    return Map.of("spark.sql.autoBroadcastJoinThreshold", "1GB");
   }
 
   static void stopSpark() {

@@ -13,6 +13,9 @@ import com.acme.shop.Rdds;
 import com.acme.shop.Streams;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -23,6 +26,44 @@ import org.junit.jupiter.api.Test;
 import org.junit.platform.engine.DiscoverySelector;
 
 class WholeJobsTest extends OnOwnSpark {
+  @Test
+  void aMethodReferenceIsTheTestsCallbackAsALambdaIs() {
+    Function<Consumer<Dataset<Row>>, String> baseline =
+        writer ->
+            guarded()
+                .accept(
+                    test(
+                        () -> {
+                          newSession();
+                          Jobs.store(orders(), writer);
+                        }));
+
+    assertThat(baseline.apply(Dataset::collectAsList))
+        .isEqualTo(baseline.apply(rows -> rows.limit(9).count()))
+        .doesNotContain("collect");
+  }
+
+  @Test
+  void anRddThatTheTestHasPartitionedSparesTheCodeNoShuffle() {
+    Function<UnaryOperator<JavaPairRDD<Integer, Integer>>, String> baseline =
+        fixture ->
+            guarded()
+                .accept(
+                    test(
+                        () -> {
+                          JavaRDD<Integer> numbers =
+                              JavaSparkContext.fromSparkContext(newSession().sparkContext())
+                                  .parallelize(List.of(1, 2), 2);
+                          Rdds.byKey(
+                              fixture.apply(numbers.keyBy(number -> number)),
+                              fixture.apply(numbers.keyBy(number -> -number)));
+                        }));
+
+    assertThat(baseline.apply(pairs -> pairs.reduceByKey(Integer::sum)))
+        .isEqualTo(baseline.apply(pairs -> pairs))
+        .contains("RddShuffle join", "RddShuffle groupByKey", "RddShuffle reduceByKey");
+  }
+
   private static JavaRDD<Integer> numbers(int partitions) {
     return JavaSparkContext.fromSparkContext(newSession().sparkContext())
         .parallelize(List.of(1, 2, 3), partitions);
@@ -182,7 +223,7 @@ class WholeJobsTest extends OnOwnSpark {
     assertThat(guarded().afterEdit(test(() -> Rdds.spread(numbers(2)).collect())))
         .singleElement()
         .asString()
-        .contains("regression", "1 partitions instead of 8, at " + line("Rdds.java", "spreads"));
+        .contains("regression", "1 partition instead of 8, at " + line("Rdds.java", "spreads"));
     assertThat(guarded().afterEdit(test(() -> Rdds.readsTwice(numbers(2)))))
         .singleElement()
         .asString()

@@ -21,6 +21,11 @@ public final class Tables {
   /** The option of a relation that stands for a micro-batch's files. */
   public static final String OF_STREAM = "planassert.stream";
 
+  /** The option that names a relation on a temporary folder. */
+  public static final String CALLED = "planassert.called";
+
+  private static final Pattern TEMPORARY =
+      Pattern.compile(".*/(junit|te?mp|spark)[-_]?\\*[^/]*|.*\\*[^/]*/[^/\\p{L}]*\\*[^/\\p{L}]*");
   private static final Pattern PART_OF_A_TABLE = Pattern.compile("(/[^/=]+=[^/]*)*(/part-[^/]*)?$");
 
   private static final Pattern IMPLIED = Pattern.compile("^(spark_catalog\\.)?(default\\.)?");
@@ -105,6 +110,18 @@ public final class Tables {
 
   private static boolean fitsAny(List<Table> tables, String ending) {
     return tables.stream().anyMatch(table -> table.hasPath(ending, false));
+  }
+
+  /** Whether a leaf reads plain files from a folder whose name says nothing. */
+  public static boolean isNameless(SparkObject leaf) {
+    return leaf.is("LogicalRelation")
+        && !leaf.flag("isStreaming")
+        && leaf.get("relation").is("HadoopFsRelation")
+        && Format.of(leaf.get("relation")).isEmpty()
+        && of(leaf)
+            .filter(table -> table.identifier().isEmpty())
+            .filter(table -> TEMPORARY.matcher(Table.steady(table.fullName())).matches())
+            .isPresent();
   }
 
   /** The files and folders that a relation on files reads. */
@@ -196,10 +213,16 @@ public final class Tables {
           leaf.flag("isStreaming") || relation.get("options").find("get", OF_STREAM).isPresent()
               ? relation.get("options").find("get", "basePath")
               : Optional.empty();
-      return Optional.of(
+      Table table =
           folder
               .map(path -> at(List.of(path.toString())))
-              .orElseGet(() -> matchedBy(globOf(leaf), rootsOf(leaf))));
+              .orElseGet(() -> matchedBy(globOf(leaf), rootsOf(leaf)));
+      return Optional.of(
+          relation
+              .get("options")
+              .find("get", CALLED)
+              .map(name -> new Table(name.toString(), List.of(), table.paths()))
+              .orElse(table));
     }
 
     return relation.is("SizedRows")

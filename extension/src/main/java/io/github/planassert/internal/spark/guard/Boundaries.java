@@ -4,6 +4,7 @@ import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.places.UserFrames;
 import java.util.ArrayList;
@@ -133,6 +134,7 @@ final class Boundaries {
             || (node.is("LocalRelation")
                 && node.get("origin").find("sqlText").isEmpty()
                 && !node.list("output").isEmpty())
-            || (Storage.isRelation(node) && !Sources.isKnown(node)));
+            || (Storage.isRelation(node) && !Sources.isKnown(node))
+            || Tables.isNameless(node));
   }
 }

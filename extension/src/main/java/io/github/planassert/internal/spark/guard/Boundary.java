@@ -1,13 +1,14 @@
 package io.github.planassert.internal.spark.guard;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.places.UserFrames;
 import java.util.List;
 
 /**
  * A place in a query where the code's plan ends: an input that the test built, or a leaf that
- * cannot be planned as it is.
+ * cannot be planned or named as it is.
  *
  * @param uses the calls that took its rows, the first one first, while it is the leftmost input of
  *     their results
@@ -22,8 +23,13 @@ record Boundary(SparkObject node, boolean isInput, List<Use> uses, List<SparkObj
    */
   record Use(UserFrames call, int operand) {}
 
-  /** Equal for the copies that Spark makes of it in a self-join. */
+  /**
+   * Equal for the copies that Spark makes of it in a self-join, and for all readers of a folder.
+   */
   Object identity() {
+    if (!isInput && Tables.isNameless(node)) {
+      return Tables.of(node).orElseThrow().fullName();
+    }
     return Places.of(core(node)).<Object>map(made -> made).orElseGet(() -> core(node).value());
   }
 

@@ -176,7 +176,7 @@ public final class CodeUnderTest {
         .findFirst();
   }
 
-  private Owner ownerOf(String className) {
+  Owner ownerOf(String className) {
     Owner known = owners.get(className);
     if (known == null) {
       boolean inPackages =

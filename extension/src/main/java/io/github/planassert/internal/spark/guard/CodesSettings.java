@@ -9,6 +9,8 @@ import io.github.planassert.internal.spark.snapshot.PlannerKeys;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
@@ -118,14 +120,40 @@ final class CodesSettings {
         });
   }
 
-  /** A key that the calling test spells out is one that it has handed to the code. */
+  /** A key that only the calling test spells out is one that it has handed to the code. */
   private boolean isCodes(String key, UserFrames call) {
-    return code.made(call)
-        && call.frames().stream()
-            .noneMatch(
-                frame ->
-                    code.ownerOf(frame) == CodeUnderTest.Owner.TEST
-                        && CallSites.hasText(frame, key, code.loader()));
+    return code.made(call) && (isSpelledByCode(key, call) || !isSpelledByTest(key, call));
+  }
+
+  /** In a method on the stack, or in one that it calls. */
+  private boolean isSpelledByCode(String key, UserFrames call) {
+    return code.entryOf(call).inside().stream()
+        .flatMap(frame -> CallSites.bodyOf(frame, code.loader()).stream())
+        .flatMap(body -> withCallees(body, CodeUnderTest.Owner.CODE, site -> site.name()::equals))
+        .anyMatch(body -> body.texts().contains(key));
+  }
+
+  /** Anywhere in a class on the stack, or in one that it uses, since fields carry settings too. */
+  private boolean isSpelledByTest(String key, UserFrames call) {
+    return call.frames().stream()
+        .filter(frame -> code.ownerOf(frame) == CodeUnderTest.Owner.TEST)
+        .map(StackTraceElement::getClassName)
+        .distinct()
+        .flatMap(type -> CallSites.bodiesOf(type, any -> true, code.loader()))
+        .flatMap(body -> withCallees(body, CodeUnderTest.Owner.TEST, site -> any -> true))
+        .anyMatch(body -> body.texts().contains(key));
+  }
+
+  private Stream<CallSites.Body> withCallees(
+      CallSites.Body body,
+      CodeUnderTest.Owner owner,
+      Function<CallSites.Site, Predicate<String>> methods) {
+    return Stream.concat(
+        Stream.of(body),
+        body.sites().stream()
+            .filter(site -> code.ownerOf(site.className()) == owner)
+            .flatMap(
+                site -> CallSites.bodiesOf(site.className(), methods.apply(site), code.loader())));
   }
 
   private static Map<String, String> optionsOf(SparkSession session) {

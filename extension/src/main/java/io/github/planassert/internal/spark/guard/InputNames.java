@@ -5,6 +5,8 @@ import static java.util.Comparator.comparing;
 import io.github.planassert.internal.spark.places.CallSites;
 import io.github.planassert.internal.spark.places.Places;
 import io.github.planassert.internal.spark.places.UserFrames;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -26,6 +28,20 @@ final class InputNames {
 
   private record Known(Call call, Object key) {}
 
+  /**
+   * Where the code has an input from.
+   *
+   * @param position among the Datasets of the method that the test called, from 1; otherwise 0
+   * @param fetchedAt for any other input, the way from that method to where it is fetched
+   */
+  private record Source(int position, List<Integer> fetchedAt) {
+    static final Source UNKNOWN = new Source(0, List.of(Integer.MAX_VALUE));
+
+    int[] order() {
+      return fetchedAt.stream().mapToInt(Integer::intValue).toArray();
+    }
+  }
+
   private final CodeUnderTest code;
   private final Map<Known, Set<Integer>> numbers = new HashMap<>();
   private final Map<Call, Set<Integer>> used = new HashMap<>();
@@ -36,17 +52,19 @@ final class InputNames {
 
   /**
    * The names for the inputs of one query. An argument has its place among the method's Datasets.
-   * Any other follows in the order of making.
+   * Any other follows in the order in which the code fetches it, or else in that of making.
    */
   IdentityHashMap<Boundary, String> of(List<Boundary> inputs) {
-    IdentityHashMap<Boundary, Integer> positions = new IdentityHashMap<>();
-    inputs.forEach(input -> positions.put(input, positionOf(input)));
+    IdentityHashMap<Boundary, Source> sources = new IdentityHashMap<>();
+    inputs.forEach(input -> sources.put(input, sourceOf(input)));
     IdentityHashMap<Boundary, String> names = new IdentityHashMap<>();
     Map<String, Object> taken = new HashMap<>();
     List<Boundary> argumentsFirst =
         inputs.stream()
             .sorted(
-                comparing((Boundary input) -> positions.getOrDefault(input, 0) == 0)
+                comparing(
+                        (Boundary input) -> sources.getOrDefault(input, Source.UNKNOWN).order(),
+                        Arrays::compare)
                     .thenComparing(Boundary::order))
             .toList();
     for (Boundary input : argumentsFirst) {
@@ -69,7 +87,7 @@ final class InputNames {
               .toList();
       IntStream known =
           IntStream.concat(
-              IntStream.of(positions.getOrDefault(input, 0)),
+              IntStream.of(sources.getOrDefault(input, Source.UNKNOWN).position()),
               earlier.stream().flatMap(Set::stream).mapToInt(Integer::intValue));
       int firstNew = mayBeArgument(input) ? 1 : datasetsOf(entry).size() + 1;
       int number =
@@ -104,35 +122,34 @@ final class InputNames {
     return Places.of(input.node()).filter(made -> code.isIn(made.call())).isEmpty();
   }
 
-  /** Counted from 1; 0 if the class files do not show that it is an argument. */
-  private int positionOf(Boundary input) {
+  private Source sourceOf(Boundary input) {
     CodeUnderTest.Entry first = code.entryOf(callOf(input));
     return !mayBeArgument(input)
-        ? 0
+        ? Source.UNKNOWN
         : input.uses().stream()
             .filter(
                 use ->
                     use.operand() >= 0
                         && code.entryOf(use.call()).outside().equals(first.outside()))
-            .mapToInt(this::positionOf)
-            .filter(position -> position > 0)
-            .findFirst()
-            .orElse(0);
+            .map(this::sourceOf)
+            .filter(source -> !source.equals(Source.UNKNOWN))
+            .min(comparing(source -> source.position() == 0))
+            .orElse(Source.UNKNOWN);
   }
 
-  private int positionOf(Boundary.Use use) {
+  private Source sourceOf(Boundary.Use use) {
     CodeUnderTest.Entry entry = code.entryOf(use.call());
     String callee = use.call().called();
     int parameter = -1;
-    for (StackTraceElement frame : entry.inside()) {
+    for (int depth = 0; depth < entry.inside().size(); depth++) {
+      StackTraceElement frame = entry.inside().get(depth);
+      CallSites.Body body = CallSites.bodyOf(frame, code.loader()).orElse(null);
+      if (body == null) {
+        return Source.UNKNOWN;
+      }
       int passed = parameter;
-      String name = callee;
-      callee = frame.getMethodName();
       List<Integer> sources =
-          CallSites.bodyOf(frame, code.loader())
-              .map(body -> body.at(frame, name))
-              .orElse(List.of())
-              .stream()
+          body.at(frame, callee).stream()
               .map(
                   site ->
                       passed < 0
@@ -142,10 +159,20 @@ final class InputNames {
               .toList();
       parameter = sources.size() == 1 ? sources.get(0) : -1;
       if (parameter < 0) {
-        return 0;
+        return Source.UNKNOWN;
       }
+      if (parameter >= body.parameters().size()) {
+        // Below any line number, so that moving lines changes no order.
+        List<Integer> way = new ArrayList<>(List.of(Integer.MIN_VALUE + parameter));
+        entry.inside().stream()
+            .skip(depth + 1L)
+            .forEach(caller -> way.add(0, caller.getLineNumber()));
+        return new Source(0, way);
+      }
+      callee = frame.getMethodName();
     }
-    return datasetsOf(entry).indexOf(parameter) + 1;
+    int position = datasetsOf(entry).indexOf(parameter) + 1;
+    return position == 0 ? Source.UNKNOWN : new Source(position, List.of());
   }
 
   private static int operandOf(CallSites.Site site, int operand) {

@@ -168,7 +168,7 @@ final class Inputs {
           ? Optional.of(Streams.asFiles(session, leaf))
           : Optional.empty();
     }
-    return Storage.isRelation(leaf)
+    return Storage.isRelation(leaf) && !Sources.isKnown(leaf)
         ? Optional.of(ofUnknownSource(session, leaf, Sources.takenBy(leaf)))
         : Optional.empty();
   }
@@ -214,6 +214,12 @@ final class Inputs {
 
   private SparkObject standIn(SparkSession session, Boundary input, Table table) {
     SparkObject node = input.node();
+    if (!input.isInput() && Tables.isNameless(node)) {
+      // The code reads it itself, so its format is production's.
+      return table.identifier().isEmpty()
+          ? node
+          : FileRelations.withOption(session, node, Tables.CALLED, table.name());
+    }
     Fixture fixture = Fixture.of(input, guarding.code());
     Optional<Definition.StoredTable> definition =
         production.definitionOf(table).filter(unused -> input.isInput());

@@ -2,8 +2,10 @@ package io.github.planassert.internal.spark.places;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,35 +16,35 @@ import org.apache.xbean.asm9.commons.AnalyzerAdapter;
 
 /**
  * Follows a method's parameters to its calls. What Spark makes of one, such as a filtered Dataset,
- * counts as that parameter.
+ * counts as that parameter. What it takes from a field or from another method is numbered on from
+ * the last parameter.
  */
 final class BodyReader extends AnalyzerAdapter {
   private static final Pattern STAR = Pattern.compile("(?s)(.*[.(, ])?\\*[ )]*");
   private static final Pattern COUNTS_ROWS = Pattern.compile("(?i)count\\s*\\(\\s*\\*");
 
+  private static final Pattern FETCHED = Pattern.compile("L.*/(Dataset|Object);");
+
   private record Parameter(int position) {}
 
   private final List<Type> parameters;
   private final Type result;
-  private final Consumer<String> onText;
+  private final Set<String> texts = new HashSet<>();
   private final Consumer<CallSites.Body> onEnd;
   private final List<CallSites.Site> sites = new ArrayList<>();
   private final Map<Label, Integer> sitesBefore = new HashMap<>();
   private final Map<Label, List<List<Object>>> jumpsTo = new HashMap<>();
   private final List<List<Object>> arriving = new ArrayList<>();
   private int line;
+  private int fetched;
   private int stars;
   private boolean starIsOnStack;
 
   BodyReader(
-      String owner,
-      int access,
-      String name,
-      String descriptor,
-      Consumer<String> onText,
-      Consumer<CallSites.Body> onEnd) {
+      String owner, int access, String name, String descriptor, Consumer<CallSites.Body> onEnd) {
+
     super(Opcodes.ASM9, owner, access, name, descriptor, null);
-    this.onText = onText;
+
     this.onEnd = onEnd;
     parameters = List.of(Type.getArgumentTypes(descriptor));
     result = Type.getReturnType(descriptor);
@@ -63,7 +65,7 @@ final class BodyReader extends AnalyzerAdapter {
   public void visitLdcInsn(Object value) {
     super.visitLdcInsn(value);
     if (value instanceof String text) {
-      onText.accept(text);
+      texts.add(text);
       starIsOnStack = STAR.matcher(text).matches() && !COUNTS_ROWS.matcher(text).find();
       stars += starIsOnStack ? 1 : 0;
     }
@@ -98,6 +100,22 @@ final class BodyReader extends AnalyzerAdapter {
         && owner.startsWith("org/apache/spark/sql/")
         && Type.getReturnType(descriptor).getSort() == Type.OBJECT) {
       stack.set(stack.size() - 1, new Parameter(source));
+    } else if (!owner.startsWith("org/apache/spark/")) {
+      noteFetched(Type.getReturnType(descriptor));
+    }
+  }
+
+  @Override
+  public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+    super.visitFieldInsn(opcode, owner, name, descriptor);
+    if (opcode == Opcodes.GETFIELD || opcode == Opcodes.GETSTATIC) {
+      noteFetched(Type.getType(descriptor));
+    }
+  }
+
+  private void noteFetched(Type type) {
+    if (stack != null && FETCHED.matcher(type.getDescriptor()).matches()) {
+      stack.set(stack.size() - 1, new Parameter(parameters.size() + fetched++));
     }
   }
 
@@ -154,7 +172,8 @@ final class BodyReader extends AnalyzerAdapter {
 
   @Override
   public void visitEnd() {
-    onEnd.accept(new CallSites.Body(parameters, result, List.copyOf(sites), stars > 0));
+    onEnd.accept(
+        new CallSites.Body(parameters, result, List.copyOf(sites), Set.copyOf(texts), stars > 0));
   }
 
   private List<Object> values() {

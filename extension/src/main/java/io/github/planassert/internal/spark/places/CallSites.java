@@ -4,11 +4,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.xbean.asm9.ClassReader;
 import org.apache.xbean.asm9.ClassVisitor;
 import org.apache.xbean.asm9.MethodVisitor;
@@ -40,7 +41,11 @@ public final class CallSites {
       List<Type> types,
       int receiver,
       List<Integer> arguments,
-      boolean inLoop) {}
+      boolean inLoop) {
+    public String className() {
+      return owner.replace('/', '.');
+    }
+  }
 
   /**
    * The calls in one method.
@@ -48,7 +53,8 @@ public final class CallSites {
    * @param result the type that it returns
    * @param hasStar whether it has a text that selects all columns
    */
-  public record Body(List<Type> parameters, Type result, List<Site> sites, boolean hasStar) {
+  public record Body(
+      List<Type> parameters, Type result, List<Site> sites, Set<String> texts, boolean hasStar) {
     /** Those on a frame's line. A method that the compiler made has no lines. */
     public List<Site> at(StackTraceElement frame, String name) {
       return sites.stream()
@@ -65,7 +71,6 @@ public final class CallSites {
   }
 
   private final Map<String, List<Body>> methods = new HashMap<>();
-  private final Set<String> texts = new HashSet<>();
 
   private CallSites(Class<?> type) {
     try (InputStream file =
@@ -80,7 +85,7 @@ public final class CallSites {
 
   /** The method that a frame runs; empty for a class that has no file. */
   public static Optional<Body> bodyOf(StackTraceElement frame, ClassLoader loader) {
-    return of(frame, loader).stream()
+    return of(frame.getClassName(), loader).stream()
         .flatMap(type -> type.methods.getOrDefault(frame.getMethodName(), List.of()).stream())
         .filter(
             body ->
@@ -89,14 +94,18 @@ public final class CallSites {
         .findFirst();
   }
 
-  /** Whether the frame's class spells out the text. */
-  public static boolean hasText(StackTraceElement frame, String text, ClassLoader loader) {
-    return of(frame, loader).filter(type -> type.texts.contains(text)).isPresent();
+  /** The methods of a class whose names are wanted. */
+  public static Stream<Body> bodiesOf(
+      String className, Predicate<String> wanted, ClassLoader loader) {
+    return of(className, loader).stream()
+        .flatMap(type -> type.methods.entrySet().stream())
+        .filter(method -> wanted.test(method.getKey()))
+        .flatMap(method -> method.getValue().stream());
   }
 
-  private static Optional<CallSites> of(StackTraceElement frame, ClassLoader loader) {
+  private static Optional<CallSites> of(String className, ClassLoader loader) {
     try {
-      return Optional.of(OF_CLASS.get(Class.forName(frame.getClassName(), false, loader)));
+      return Optional.of(OF_CLASS.get(Class.forName(className, false, loader)));
     } catch (ClassNotFoundException | LinkageError generated) {
       return Optional.empty();
     }
@@ -117,7 +126,6 @@ public final class CallSites {
                 access,
                 name,
                 descriptor,
-                texts::add,
                 methods.computeIfAbsent(name, unused -> new ArrayList<>())::add);
           }
         },

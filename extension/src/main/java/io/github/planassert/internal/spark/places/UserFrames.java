@@ -32,6 +32,12 @@ public record UserFrames(
           "(java|javax|jdk|sun|scala|kotlin|org\\.apache\\.(spark|hadoop|iceberg)|io\\.delta|org\\.(assertj|junit)|org\\.sparkproject|com\\.google\\.common|py4j)\\..*|\\$.*|.*\\$Proxy\\d+");
   private static final Pattern PRINTED_FRAME =
       Pattern.compile("(?m)^(?:.*/)?([^(/\\n]+)\\.([^.(\\n]+)\\(([^:\\n]*)(?::(\\d+))?\\)$");
+  private static final String ENGINE = "org.junit.platform.";
+
+  /** Only a hidden frame says whose a method reference such as {@code Dataset::count} is. */
+  private static final StackWalker WALKER =
+      StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES);
+
   private static final Map<String, Boolean> IS_USERS = new ConcurrentHashMap<>();
   private static final Map<String, Boolean> IS_IN_FOLDER = new ConcurrentHashMap<>();
 
@@ -39,7 +45,14 @@ public record UserFrames(
   public static final UserFrames NONE = new UserFrames("", "", List.of(), Optional.empty());
 
   public static UserFrames here() {
-    return of(List.of(new Throwable().getStackTrace()));
+    return of(
+        WALKER.walk(
+            stack ->
+                stack
+                    .takeWhile(frame -> !frame.getClassName().startsWith(ENGINE))
+                    .filter(frame -> !frame.getClassName().startsWith("java.lang.invoke."))
+                    .map(StackWalker.StackFrame::toStackTraceElement)
+                    .toList()));
   }
 
   /** From the call site that Spark reports with a query. */
@@ -85,7 +98,7 @@ public record UserFrames(
   /** With the line of the innermost frame in one of these classes, if there is one. */
   public UserFrames placedIn(Predicate<String> ownClasses) {
     return frames.stream()
-        .filter(frame -> ownClasses.test(frame.getClassName()))
+        .filter(frame -> frame.getFileName() != null && ownClasses.test(frame.getClassName()))
         .findFirst()
         .map(frame -> new UserFrames(called, calledClass, frames, locationOf(frame)))
         .orElse(this);
@@ -120,15 +133,27 @@ public record UserFrames(
   public static UserFrames of(List<StackTraceElement> stack) {
     String called = "";
     String calledClass = "";
+    String reference = null;
     List<StackTraceElement> frames = new ArrayList<>();
     for (StackTraceElement frame : stack) {
       // An assertion may run the user's lambda, so only the engine ends the user's part.
-      if (frame.getClassName().startsWith("org.junit.platform.")) {
+      if (frame.getClassName().startsWith(ENGINE)) {
         break;
       }
-      if (IS_USERS.computeIfAbsent(frame.getClassName(), UserFrames::isUsers)) {
+      int lambda = frame.getClassName().indexOf("$$Lambda");
+      if (lambda > 0) {
+        String host = frame.getClassName().substring(0, lambda);
+        if (frames.isEmpty()
+            && reference == null
+            && IS_USERS.computeIfAbsent(host, UserFrames::isUsers)) {
+          reference = host;
+        }
+      } else if (IS_USERS.computeIfAbsent(frame.getClassName(), UserFrames::isUsers)) {
+        if (frames.isEmpty() && reference != null && !reference.equals(frame.getClassName())) {
+          frames.add(new StackTraceElement(reference, "reference", null, -1));
+        }
         frames.add(frame);
-      } else if (frames.isEmpty()) {
+      } else if (frames.isEmpty() && reference == null) {
         called = frame.getMethodName().replace("$", "");
         calledClass = frame.getClassName();
       }

@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class RddReader {
   private static final Set<String> COUNTS_PARTITIONS =
       Set.of("getNumPartitions", "partitions", "defaultParallelism");
+
+  private static final Pattern BY_KEY =
+      Pattern.compile("(reduce|group|combine|aggregate|fold)ByKey.*|distinct");
 
   /** Says whose each RDD is. */
   public interface Owner {
@@ -87,8 +91,7 @@ public final class RddReader {
     UserFrames call = reader;
     // A loop, since a lineage can have thousands of plain steps.
     while (true) {
-      Optional<UserFrames> made =
-          Optional.of(callOf(rdd)).filter(RddReader::isOfRddApi).flatMap(owner::madeStep);
+      Optional<UserFrames> made = madeStep(rdd);
       call = made.orElse(call);
       List<SparkObject> inputs = made.isEmpty() ? List.of() : rdd.list("dependencies");
       boolean mayBeTests = made.isEmpty() || (exposed && rdd == last);
@@ -97,6 +100,7 @@ public final class RddReader {
       if (cached
           || inputs.size() != 1
           || inputs.get(0).is("ShuffleDependency")
+          || isSparedByInput(rdd, inputs.get(0))
           || isCoalesce(rdd, call)) {
         Node step = step(rdd, call, inputs);
         return cached ? operator("cache", -1, call, List.of(step)) : step;
@@ -113,10 +117,13 @@ public final class RddReader {
     List<Node> below = new ArrayList<>();
     for (SparkObject input : inputs) {
       Node rows = isNew ? read(input.get("rdd"), call, false) : input(call);
-      if (input.is("ShuffleDependency")) {
+      boolean isSpared = isSparedByInput(rdd, input);
+      if (isSpared || input.is("ShuffleDependency")) {
         boolean groups =
-            !input.flag("mapSideCombine")
-                && (input.find("aggregator").isPresent() || name.equals("cogroup"));
+            isSpared
+                ? name.matches("cogroup|groupByKey")
+                : !input.flag("mapSideCombine")
+                    && (input.find("aggregator").isPresent() || name.equals("cogroup"));
         Node sent =
             groups
                 ? new Operator(
@@ -129,11 +136,15 @@ public final class RddReader {
                     call.location(),
                     List.of(rows))
                 : rows;
-        int partitions = stated ? (int) input.get("partitioner").number("numPartitions") : -1;
+        SparkObject partitioner =
+            isSpared ? rdd.find("partitioner").orElseThrow() : input.get("partitioner");
+        int partitions = stated ? (int) partitioner.number("numPartitions") : -1;
         rows =
             new Shuffle(
                 name,
-                (int) input.number("shuffleId"),
+                isSpared
+                    ? -1 - (int) input.get("rdd").number("id")
+                    : (int) input.number("shuffleId"),
                 Shuffle.Partitioning.OTHER,
                 List.of(),
                 true,
@@ -155,6 +166,36 @@ public final class RddReader {
     return below.isEmpty()
         ? input(call)
         : below.size() == 1 ? below.get(0) : operator(name, -1, call, below);
+  }
+
+  /** Whether a step needs no shuffle only because an input happened to be partitioned by key. */
+  private boolean isSparedByInput(SparkObject rdd, SparkObject dependency) {
+    if (!dependency.is("OneToOneDependency") || !needsKeysTogether(rdd)) {
+      return false;
+    }
+    SparkObject below = dependency.get("rdd");
+    while (below.find("partitioner").isPresent()) {
+      if (madeStep(below).isEmpty()) {
+        return true;
+      }
+      List<SparkObject> inputs = below.list("dependencies");
+      if (needsKeysTogether(below)
+          || inputs.size() != 1
+          || !inputs.get(0).is("OneToOneDependency")) {
+        return false;
+      }
+      below = inputs.get(0).get("rdd");
+    }
+    return false;
+  }
+
+  private static boolean needsKeysTogether(SparkObject rdd) {
+    return rdd.find("partitioner").isPresent()
+        && (rdd.is("CoGroupedRDD") || BY_KEY.matcher(RddHistory.operationOf(rdd)).matches());
+  }
+
+  private Optional<UserFrames> madeStep(SparkObject rdd) {
+    return Optional.of(callOf(rdd)).filter(RddReader::isOfRddApi).flatMap(owner::madeStep);
   }
 
   /**
