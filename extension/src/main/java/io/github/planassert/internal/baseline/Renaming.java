@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Recognizes plans that differ only in what their tables are called. */
+/**
+ * Recognizes plans that differ only in that inputs have gained or lost a name of their own. Two
+ * names of their own may be two tables of production, so those are compared as such.
+ */
 final class Renaming {
   private static final int MOST_NAMES = 4;
 
@@ -24,6 +27,10 @@ final class Renaming {
     }
     String wanted = shapeOf(before, gone, false);
     return ordersOf(added)
+        .filter(
+            order ->
+                IntStream.range(0, gone.size())
+                    .allMatch(i -> (gone.get(i) + order.get(i)).contains("#")))
         .filter(order -> shapeOf(after, order, false).equals(wanted))
         .findFirst()
         .map(

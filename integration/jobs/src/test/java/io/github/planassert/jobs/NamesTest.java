@@ -69,14 +69,18 @@ class NamesTest extends OnOwnSpark {
   }
 
   @Test
-  void otherNamesAreNoRegression() {
+  void aFixtureThatGainsANameIsNoRegressionButAnotherTableMayBe() {
     Guarded guarded = guarded();
-    guarded.accept(inFolders("orders", "stores"));
+    guarded.accept(inFolders("junit1234567", "stores"));
 
     assertThat(guarded.check(inFolders("visits", "stores")))
         .singleElement()
         .asString()
-        .contains("neutral: the same plan, with visits in the place of orders")
+        .contains("neutral: the same plan, with visits in the place of Jobs.fromFolders#1")
         .doesNotContain("regression");
+    assertThat(guarded.check(inFolders("junit1234567", "visits")))
+        .singleElement()
+        .asString()
+        .contains("regression");
   }
 }
