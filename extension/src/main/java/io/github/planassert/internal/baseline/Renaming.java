@@ -20,8 +20,10 @@ final class Renaming {
 
   /** Says which name stands for which; empty if anything else differs. */
   static Optional<String> between(List<Step> before, List<Step> after) {
-    List<String> gone = Pairing.without(namesIn(before), namesIn(after));
-    List<String> added = Pairing.without(namesIn(after), namesIn(before));
+    List<String> were = namesIn(before);
+    List<String> are = namesIn(after);
+    List<String> gone = Pairing.without(were, are);
+    List<String> added = Pairing.without(are, were);
     if (gone.isEmpty() || gone.size() != added.size() || gone.size() > MOST_NAMES) {
       return Optional.empty();
     }

@@ -32,15 +32,7 @@ final class StandIns {
     static Layout of(SparkObject leaf) {
       Optional<SparkObject> buckets = Tables.sourceOf(leaf).probe("bucketSpec");
       return new Layout(
-          Storage.partitionColumnsOf(leaf),
-          buckets
-              .map(
-                  spec ->
-                      new Definition.Buckets(
-                          (int) spec.number("numBuckets"),
-                          spec.strings("bucketColumnNames"),
-                          spec.strings("sortColumnNames")))
-              .orElse(null));
+          Storage.partitionColumnsOf(leaf), buckets.map(Definition.Buckets::of).orElse(null));
     }
   }
 

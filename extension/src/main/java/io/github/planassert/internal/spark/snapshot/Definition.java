@@ -1,5 +1,6 @@
 package io.github.planassert.internal.spark.snapshot;
 
+import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,15 @@ public sealed interface Definition {
       implements Definition {}
 
   /** Spark's own bucketing. */
-  record Buckets(int count, List<String> by, List<String> sortedBy) {}
+  record Buckets(int count, List<String> by, List<String> sortedBy) {
+    /** From Spark's {@code BucketSpec}. */
+    public static Buckets of(SparkObject spec) {
+      return new Buckets(
+          (int) spec.number("numBuckets"),
+          spec.strings("bucketColumnNames"),
+          spec.strings("sortColumnNames"));
+    }
+  }
 
   /**
    * A view.

@@ -97,12 +97,7 @@ final class TableExport {
                         .filter(provider -> provider.toString().equalsIgnoreCase("hive"))
                         .isEmpty())
             .flatMap(found -> found.find("bucketSpec"))
-            .map(
-                spec ->
-                    new Definition.Buckets(
-                        (int) spec.number("numBuckets"),
-                        spec.strings("bucketColumnNames"),
-                        spec.strings("sortColumnNames")))
+            .map(Definition.Buckets::of)
             .orElse(null),
         properties);
   }
