@@ -13,6 +13,7 @@ trap 'rm -rf "$work"' EXIT
 annotate() { # report.json, module folder
   jq -r --arg folder "$2" --rawfile tracked "$work/tracked" '
     def data: gsub("%"; "%25") | gsub("\r"; "%0D") | gsub("\n"; "%0A") | gsub("##\\["; "## [");
+    def fails: .verdict | IN("REGRESSION", "CANNOT_TELL");
     def property: data | gsub(":"; "%3A") | gsub(","; "%2C");
     ($tracked | split("\u0000")) as $files
     | def source: . as $path
@@ -21,14 +22,14 @@ annotate() { # report.json, module folder
         | if ($own | length) == 1 then $own[0] elif ($all | length) == 1 then $all[0] else null end;
     ([.baselines[].changes[].location.path // empty] | unique | map({key: ., value: source}) | from_entries) as $sources
     | [.baselines[]
-      | select(.status != "UNCHANGED")
-      | (if .status | IN("CHANGED", "MISSING", "INVALID") then "error"
-         elif any(.changes[]; .verdict == "REGRESSION") then "warning"
+      | select(.status != "UNCHANGED" and (.failed or .changes == [] or any(.changes[]; .verdict != "NEUTRAL")))
+      | (if .failed then "error"
+         elif any(.changes[]; fails) then "warning"
          else "notice" end) as $level
       | "file=\($folder + .file | property)" as $baseline
       | . as $entry
-      | (.changes[:10]
-         | map({text: "\(.verdict | ascii_downcase): \(.text)",
+      | (.changes | if any(.[]; .verdict != "NEUTRAL") then map(select(.verdict != "NEUTRAL")) else . end | .[:10]
+         | map({text: (["\(.verdict | ascii_downcase | gsub("_"; " ")): \(.text)", .cost] | map(select(. != "")) | join(". ")),
                 at: (if $sources[.location.path // ""] then "file=\($sources[.location.path] | property),line=\(.location.line)" else $baseline end)})
          | group_by(.at) | map({at: .[0].at, text: (map(.text) | join("\n"))})
          | if length > 0 then .[]

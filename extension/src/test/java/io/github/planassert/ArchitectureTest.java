@@ -38,7 +38,9 @@ class ArchitectureTest {
           internal.diagnosis | plan                                               |
           internal.hazard    | plan internal.diagnosis                            |
           internal.baseline  | plan internal.text internal.diagnosis              | com.github.difflib
-          internal.report    | plan internal.text internal.diagnosis internal.hazard internal.baseline | com.fasterxml.jackson
+          internal.work      | plan internal.diagnosis internal.baseline          |
+          internal.change    | plan internal.text internal.diagnosis internal.baseline internal.work |
+          internal.report    | plan internal.text internal.diagnosis internal.baseline internal.work internal.change | com.fasterxml.jackson
           internal.check     | plan internal.text internal.diagnosis internal.hazard internal.spark | org.apache.spark.sql
           internal.spark     | plan | org.apache scala org.antlr com.fasterxml.jackson net.bytebuddy
           """)

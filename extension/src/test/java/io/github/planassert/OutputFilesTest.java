@@ -51,9 +51,19 @@ class OutputFilesTest {
     ReportFiles.Fragment empty = new ReportFiles.Fragment("", List.of(), List.of(), null);
 
     ReportFiles.publish(
-        folder, "first", "", empty, () -> new ReportFiles.Survey(List.of(), List.of()));
+        folder,
+        "first",
+        "",
+        empty,
+        () -> new ReportFiles.Survey(List.of(), List.of()),
+        summary -> {});
     ReportFiles.publish(
-        folder, "second", "", empty, () -> new ReportFiles.Survey(List.of(), List.of()));
+        folder,
+        "second",
+        "",
+        empty,
+        () -> new ReportFiles.Survey(List.of(), List.of()),
+        summary -> {});
 
     assertThat(TextFiles.list(fragments, ".json").values()).containsAll(users).hasSize(3);
   }

@@ -16,6 +16,8 @@ public record Filter(List<String> columns, boolean inferred, Shape shape) {
     AT_LEAST,
     AT_MOST,
     NOT_NULL,
+    /** All but a few, as with {@code <>}. */
+    ALL_BUT,
     OTHER
   }
 

@@ -1,5 +1,6 @@
 package io.github.planassert.plan;
 
+import org.apache.spark.rdd.RDD;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,6 +11,7 @@ public final class Operator extends AbstractNode implements Node {
   private final long count;
   private final List<Trait> traits;
   private final List<List<Column>> merged;
+  private final PerRow perRow;
 
   /**
    * The {@link #operator()} at the root of a job on RDDs. The nodes below it are named after their
@@ -33,7 +35,31 @@ public final class Operator extends AbstractNode implements Node {
     /** It builds or applies a runtime Bloom filter. */
     RUNTIME_FILTER,
     /** It drops all but the first rows of each window. */
-    GROUP_LIMIT
+    GROUP_LIMIT,
+    /**
+     * An aggregate computes nothing, and keeps one row of each group, as {@code distinct()} does.
+     */
+    DEDUPLICATES,
+    /** Its copies are for grouping sets, as with {@code CUBE}. */
+    GROUPING_SETS
+  }
+
+  /**
+   * A filter that compares one column with values.
+   *
+   * @param throughFunction whether it compares a function of the column
+   */
+  public record Condition(Column column, boolean throughFunction, Filter.Shape shape) {}
+
+  /**
+   * What it does to each row.
+   *
+   * @param onInput what it calls for each row that it takes
+   * @param onOutput what it calls for each row that it makes of those, such as a group
+   */
+  public record PerRow(List<Code> onInput, List<Code> onOutput, List<Condition> conditions) {
+    /** Nothing that costs. */
+    public static final PerRow NONE = new PerRow(List.of(), List.of(), List.of());
   }
 
   /** What an operator does to its rows. */
@@ -60,6 +86,7 @@ public final class Operator extends AbstractNode implements Node {
       long count,
       List<Trait> traits,
       List<List<Column>> merged,
+      PerRow perRow,
       Optional<Location> location,
       List<Node> children) {
     super(operator, location, children);
@@ -68,6 +95,7 @@ public final class Operator extends AbstractNode implements Node {
     this.count = count;
     this.traits = List.copyOf(traits);
     this.merged = List.copyOf(merged);
+    this.perRow = perRow;
   }
 
   public Kind kind() {
@@ -81,7 +109,8 @@ public final class Operator extends AbstractNode implements Node {
 
   /**
    * The rows of a {@link Kind#LIMIT} or {@link Kind#CONSTANT}, the partitions of a {@link
-   * Kind#COALESCE}, or the distinct aggregates that an {@code Expand} serves; otherwise -1.
+   * Kind#COALESCE}, or the distinct aggregates or grouping sets that an {@code Expand} serves;
+   * otherwise -1.
    */
   public long count() {
     return count;
@@ -95,6 +124,10 @@ public final class Operator extends AbstractNode implements Node {
   /** For a union, the columns of its branches that become one. */
   public List<List<Column>> merged() {
     return merged;
+  }
+
+  public PerRow perRow() {
+    return perRow;
   }
 
   @Override

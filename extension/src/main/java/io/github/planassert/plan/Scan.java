@@ -3,6 +3,8 @@ package io.github.planassert.plan;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A read of a table, of files or of rows in memory. */
@@ -17,6 +19,8 @@ public final class Scan extends AbstractNode implements Input {
   private final Filters filters;
   private final Layout layout;
   private final Reading reading;
+  private final Supplier<Statistics> statistics;
+  private final Function<String, Optional<Location>> filterLines;
 
   /**
    * How the scan gets at its rows.
@@ -39,11 +43,14 @@ public final class Scan extends AbstractNode implements Input {
    *
    * @param all those of the table
    * @param read those taken from the data; partition values are not
+   * @param onlyTested those of them that only a filter needs
    * @param unnamed in a guarded plan, what the code does with columns that it does not name; null
    *     if it does not keep them
    */
-  public record Columns(List<String> all, List<String> read, @Nullable Unnamed unnamed) {
+  public record Columns(
+      List<String> all, List<String> read, List<String> onlyTested, @Nullable Unnamed unnamed) {
     public Columns {
+      onlyTested = List.copyOf(onlyTested);
       all = List.copyOf(all);
       read = List.copyOf(read);
     }
@@ -134,6 +141,8 @@ public final class Scan extends AbstractNode implements Input {
       Filters filters,
       Layout layout,
       Reading reading,
+      Supplier<Statistics> statistics,
+      Function<String, Optional<Location>> filterLines,
       Optional<Location> location,
       List<Node> children) {
     super(operator, location, children);
@@ -147,6 +156,8 @@ public final class Scan extends AbstractNode implements Input {
     this.filters = filters;
     this.layout = layout;
     this.reading = reading;
+    this.statistics = statistics;
+    this.filterLines = filterLines;
   }
 
   public Table table() {
@@ -196,6 +207,15 @@ public final class Scan extends AbstractNode implements Input {
 
   public Reading reading() {
     return reading;
+  }
+
+  public Statistics statistics() {
+    return statistics.get();
+  }
+
+  /** The line of the query's filter on a column, whether or not that reached the scan. */
+  public Optional<Location> lineOfFilterOn(String column) {
+    return filterLines.apply(column);
   }
 
   @Override

@@ -51,7 +51,7 @@ class BaselinesTest {
             "BroadcastHashJoin INNER",
             "mvn test -Dplanassert.baselines=update -Dtest='" + getClass().getName());
     assertThat(folder.resolve("plans")).doesNotExist();
-    assertThat(report()).contains("2 baselines to accept", "no baseline");
+    assertThat(report()).contains("2 baselines to accept", "No baseline");
 
     update(Two.class).assertAllPassed(1);
     Path file = fileOf(Two.class, "both.plan");
@@ -73,7 +73,7 @@ class BaselinesTest {
     AssertionFailedError changed = (AssertionFailedError) run(Two.class).onlyFailure();
     assertThat(changed)
         .hasMessageContainingAll(
-            "regression: facts with names: broadcast became sort-merge (+2 shuffles)",
+            "broadcast became sort-merge (facts with names)",
             "Why: the MERGE hint",
             "-  BroadcastHashJoin",
             "+  SortMergeJoin",
@@ -84,8 +84,10 @@ class BaselinesTest {
 """
 Expecting the plan to match its baseline /plans/io.github.planassert.baselines.BaselinesTest$Two/both.plan, but it has changed.
 
-  regression: facts with names: broadcast became sort-merge (+2 shuffles), at BaselinesTest.java:N
+  regression: BaselinesTest.java:N: broadcast became sort-merge (facts with names). No more work in all.
     Why: the MERGE hint on names decides the join, whatever the sizes.
+    Try: the hints that this join had before.
+  Counted as 100 GB, for want of a size: facts, names.
 
   --- baseline
   +++ plan
@@ -110,8 +112,8 @@ If this plan is right, accept it and commit the file:
     assertThat(Files.readString(file)).isEqualTo(stored);
     assertThat(report())
         .contains(
-            "1 regression",
-            "**Regression**: facts with names",
+            "Two.both has a regression",
+            "**Regression**: broadcast became sort-merge",
             "```mermaid",
             ":::regression",
             "baselines=update");
@@ -138,11 +140,11 @@ If this plan is right, accept it and commit the file:
 
     assertThat(report())
         .contains(
-            "1 regression",
-            "Two.both (accepted)",
-            "Why: the MERGE hint",
-            "Two.deleted: baseline removed",
-            "Two.filteredOut: new baseline");
+            "Two.both has a regression",
+            "**Regression, accepted**",
+            "**Why:** the MERGE hint",
+            "**Baseline removed**: BaselinesTest\\$Two.deleted",
+            "**New baseline**: BaselinesTest\\$Two.filteredOut");
     assertThat(report().substring(report().indexOf("no longer exists")))
         .contains("renamed.plan")
         .doesNotContain("filteredOut");
@@ -196,9 +198,38 @@ If this plan is right, accept it and commit the file:
 
     assertThat(run(Two.class).onlyFailure())
         .hasMessageContainingAll(
-            "formerName.plan, whose test is gone", "regression: facts with names");
+            "formerName.plan, whose test is gone", "broadcast became sort-merge");
     update(Two.class).assertAllPassed(1);
-    assertThat(report()).contains("1 regression", "Two.both (accepted)");
+    assertThat(report()).contains("Two.both has a regression", "**Regression, accepted**");
+  }
+
+  @Test
+  void failOnSaysWhetherAGainFails() throws IOException {
+    edit("/*+ REPARTITION(7) */");
+    update(Two.class).assertAllPassed(1);
+    edit("");
+
+    assertThat(run(Two.class).onlyFailure())
+        .hasMessageContainingAll("it has changed", "improvement: ");
+    run(Two.class, "planassert.failOn", "regression").assertAllPassed(1);
+    assertThat(report()).contains("less work", "Lock in the gains with `mvn test");
+    assertThat(fileOf(Two.class, "both.plan")).content().contains("ROUND_ROBIN");
+    assertThat(run(Two.class, "planassert.failOn", "worse").onlyFailure())
+        .hasMessageContainingAll("\"worse\"", "\"regression\"", "\"change\"");
+  }
+
+  @Test
+  void theToleranceSaysHowMuchMoreWorkPasses() {
+    update(Two.class).assertAllPassed(1);
+    edit("/*+ REPARTITION(70) */");
+
+    assertThat(run(Two.class, "planassert.failOn", "regression").onlyFailure())
+        .hasMessageContainingAll(
+            "no worse than its baseline", "new round robin shuffle", "% more work");
+    run(Two.class, "planassert.failOn", "regression", "planassert.tolerance", "100 %")
+        .assertAllPassed(1);
+    assertThat(run(Two.class, "planassert.tolerance", "0.5").onlyFailure())
+        .hasMessageContainingAll("\"0.5\"", "such as 20%");
   }
 
   @Test

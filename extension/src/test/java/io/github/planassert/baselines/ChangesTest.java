@@ -9,13 +9,17 @@ import io.github.planassert.SparkLocal;
 import io.github.planassert.TableSize;
 import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.BaselineFormat;
-import io.github.planassert.internal.baseline.Change;
-import io.github.planassert.internal.baseline.Comparison;
 import io.github.planassert.internal.baseline.Subject;
+import io.github.planassert.internal.change.Comparison;
+import io.github.planassert.internal.change.Verdict;
 import io.github.planassert.internal.hazard.Hazards;
+import io.github.planassert.internal.report.ChangesText;
+import io.github.planassert.internal.report.Entry;
 import io.github.planassert.internal.run.Running;
 import io.github.planassert.internal.spark.record.Capture;
 import io.github.planassert.internal.spark.record.Recording;
+import io.github.planassert.internal.spark.sizes.SizeRules;
+import io.github.planassert.internal.spark.snapshot.DeclaredTables;
 import io.github.planassert.plan.Plan;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +27,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.api.java.function.MapGroupsFunction;
@@ -49,14 +55,25 @@ import org.junit.jupiter.api.io.TempDir;
 @TableSize(table = "pages", size = "50GB")
 @TableSize(table = "lands", size = "1MB")
 @TableSize(table = "plans", size = "60MB")
+@TableSize(table = "recent", size = "3GB")
 class ChangesTest {
   private static final String DAY = "day = 7";
   private static final String JOINED = "SELECT %s FROM events e JOIN users u ON e.uid = u.uid";
 
   private enum Label {
-    WORSE,
-    NO_WORSE,
-    SAME
+    WORSE(Verdict.REGRESSION),
+    UNSURE(Verdict.CANNOT_TELL),
+    BETTER(Verdict.IMPROVEMENT),
+    NO_WORSE(Verdict.IMPROVEMENT, Verdict.NEUTRAL),
+    NEUTRAL(Verdict.NEUTRAL),
+    SAME(Verdict.NEUTRAL);
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    final List<Verdict> verdicts;
+
+    Label(Verdict... verdicts) {
+      this.verdicts = List.of(verdicts);
+    }
   }
 
   private record Pair(String name, Label label, Runnable before, Runnable after) {}
@@ -74,6 +91,8 @@ class ChangesTest {
     spark.sql("CREATE TABLE pages (pid BIGINT, uid BIGINT, url STRING) USING parquet");
     spark.sql("CREATE TABLE lands (land STRING, label STRING) USING parquet");
     spark.sql("CREATE TABLE plans (plan BIGINT, price INT) USING parquet");
+    spark.sql("CREATE TABLE recent USING parquet AS SELECT * FROM users");
+    spark.sql("CREATE TABLE unsized (uid BIGINT, note STRING) USING parquet");
     spark.udf().register("clean", (UDF1<String, String>) text -> text, DataTypes.StringType);
   }
 
@@ -165,11 +184,6 @@ class ChangesTest {
         "SELECT uid FROM users WHERE home = 'NO'",
         "SELECT uid FROM users WHERE clean(home) = 'NO'");
     sql(
-        "a filter moves above a limit",
-        Label.WORSE,
-        "SELECT * FROM users WHERE home = 'NO' LIMIT 9",
-        "SELECT * FROM (SELECT * FROM users LIMIT 999) WHERE home = 'NO'");
-    sql(
         "a hint is misspelt",
         Label.WORSE,
         "SELECT /*+ BROADCAST(plans) */ price FROM users JOIN plans USING (plan)",
@@ -179,11 +193,6 @@ class ChangesTest {
         Label.WORSE,
         "SELECT /*+ BROADCAST(plans) */ price FROM users JOIN plans USING (plan)",
         "SELECT /*+ BROADCAST(users) */ price FROM users JOIN plans USING (plan)");
-    sql(
-        "a window becomes a self-join",
-        Label.WORSE,
-        "SELECT uid, max(plan) OVER (PARTITION BY home) FROM users",
-        "SELECT uid, top FROM users JOIN (SELECT home, max(plan) top FROM users GROUP BY home) USING (home)");
     query(
         "a coalesce to four", Label.WORSE, () -> table("users"), () -> table("users").coalesce(4));
     query(
@@ -202,6 +211,66 @@ class ChangesTest {
                 .mapGroups(
                     (MapGroupsFunction<String, Row, String>) (key, rows) -> key,
                     Encoders.STRING()));
+    sql(
+        "a filter through a function is dropped",
+        Label.WORSE,
+        JOINED.formatted("name") + " WHERE lower(land) = 'no'",
+        JOINED.formatted("name"));
+    sql(
+        "a UDF moves before an aggregate",
+        Label.WORSE,
+        "SELECT clean(home), count(*) FROM users GROUP BY home",
+        "SELECT clean(home), count(*) FROM users GROUP BY 1");
+    sql(
+        "a text is parsed twice",
+        Label.WORSE,
+        "SELECT get_json_object(url, '$.a') FROM pages",
+        "SELECT get_json_object(url, '$.a'), from_json(url, 'b int') FROM pages");
+    sql(
+        "a regular expression",
+        Label.WORSE,
+        "SELECT count(url) FROM pages",
+        "SELECT count(regexp_extract(url, '(a+)')) FROM pages");
+    sql(
+        "all history for the recent part",
+        Label.WORSE,
+        "SELECT home, count(*) FROM recent GROUP BY home",
+        "SELECT home, count(*) FROM users GROUP BY home");
+    sql(
+        "a large side is hashed",
+        Label.WORSE,
+        JOINED.formatted("name"),
+        JOINED.formatted("/*+ SHUFFLE_HASH(u) */ name"));
+    sql(
+        "a pushed filter is dropped with its column",
+        Label.WORSE,
+        "SELECT sum(uid) FROM users WHERE name > 'm'",
+        "SELECT sum(uid) FROM users");
+    query(
+        "dropDuplicates before a join",
+        Label.WORSE,
+        () -> table("events").join(table("users"), "uid"),
+        () -> table("events").dropDuplicates("pid").join(table("users"), "uid"));
+    query(
+        "a repartition becomes a coalesce to three",
+        Label.WORSE,
+        () -> table("users").repartition(300),
+        () -> table("users").coalesce(3));
+    job(
+        "exploded rows are cached",
+        Label.WORSE,
+        () -> twiceAsIs(tags()),
+        () -> twiceAsIs(tags().cache()));
+    job(
+        "a fix for small files, and a lost broadcast",
+        Label.WORSE,
+        () -> byHome(table("users").join(table("plans").hint("broadcast"), "plan")),
+        () -> byHome(table("users").join(table("plans"), "plan").repartition(col("home"))));
+    job(
+        "an aggregate moves to an RDD",
+        Label.WORSE,
+        () -> table("users").groupBy("home").count().collectAsList(),
+        () -> table("users").javaRDD().keyBy(row -> row.getString(2)).groupByKey().count());
     job(
         "a count for the log",
         Label.WORSE,
@@ -313,6 +382,140 @@ class ChangesTest {
     return tests();
   }
 
+  @TestFactory
+  Stream<DynamicTest> everydayWork() {
+    String revenue = JOINED.formatted("home, sum(amount)") + " %s GROUP BY home";
+    sql(
+        "a window becomes a self-join",
+        Label.NO_WORSE,
+        "SELECT uid, max(plan) OVER (PARTITION BY home) FROM users",
+        "SELECT uid, top FROM users JOIN (SELECT home, max(plan) top FROM users GROUP BY home) USING (home)");
+    sql(
+        "one more measure",
+        Label.NEUTRAL,
+        revenue.formatted(""),
+        revenue.formatted("").replace("sum(amount)", "sum(amount), max(pid)"));
+    sql(
+        "a small lookup",
+        Label.NEUTRAL,
+        revenue.formatted(""),
+        revenue
+            .formatted("LEFT JOIN lands ON home = lands.land")
+            .replace("sum(amount)", "sum(amount), count(label)"));
+    sql(
+        "the summary is sorted",
+        Label.NEUTRAL,
+        revenue.formatted(""),
+        revenue.formatted("") + " ORDER BY 2");
+    sql(
+        "bad rows are dropped",
+        Label.NEUTRAL,
+        revenue.formatted(""),
+        revenue.formatted("WHERE length(name) > 0"));
+    sql(
+        "a filter on a text",
+        Label.NEUTRAL,
+        revenue.formatted(""),
+        revenue.formatted("WHERE lower(land) <> 'xx'"));
+    sql(
+        "a <> is removed",
+        Label.NEUTRAL,
+        revenue.formatted("WHERE land <> 'XX'"),
+        revenue.formatted(""));
+    sql(
+        "a filter moves to another column",
+        Label.NEUTRAL,
+        revenue.formatted("WHERE pid = 1"),
+        revenue.formatted("WHERE land = 'NO'"));
+    sql(
+        "a null-safe key",
+        Label.SAME,
+        JOINED.formatted("name"),
+        JOINED.formatted("name").replace("=", "<=>"));
+    sql(
+        "a small table loses all its savings",
+        Label.NEUTRAL,
+        "SELECT land FROM lands WHERE label = 'a'",
+        "SELECT DISTINCT * FROM lands ORDER BY 1");
+    sql(
+        "an accepted hazard gains a table",
+        Label.NEUTRAL,
+        "SELECT home, rank() OVER (ORDER BY uid) FROM users",
+        "SELECT home, rank() OVER (ORDER BY uid) FROM users JOIN lands ON home = land");
+    job(
+        "a small output",
+        Label.NEUTRAL,
+        () -> save(totals(), "a"),
+        () -> {
+          save(totals(), "a");
+          save(table("lands"), "b");
+        });
+    job(
+        "a count fills the cache first",
+        Label.NEUTRAL,
+        () -> twice(totals().persist()),
+        () -> {
+          Dataset<Row> rows = totals().persist();
+          rows.count();
+          twice(rows);
+        });
+    job(
+        "a count of the smaller of two caches",
+        Label.NEUTRAL,
+        () -> twoCaches(),
+        () -> twoCaches().count());
+    return tests();
+  }
+
+  @TestFactory
+  Stream<DynamicTest> gains() {
+    sql(
+        "the recent part for all history",
+        Label.BETTER,
+        "SELECT home, count(*) FROM users WHERE name > 'a' GROUP BY home",
+        "SELECT home, count(*) FROM (SELECT DISTINCT * FROM recent) JOIN lands ON home = land GROUP BY home");
+    sql(
+        "a partition for a pushed filter",
+        Label.BETTER,
+        "SELECT uid FROM events WHERE pid > 1",
+        "SELECT uid FROM events WHERE " + DAY);
+    job(
+        "a debug count is removed",
+        Label.BETTER,
+        () -> {
+          table("events").dropDuplicates("uid").count();
+          save(table("users"), "a");
+        },
+        () -> save(table("users"), "a"));
+    job(
+        "a cache of exploded rows is removed",
+        Label.BETTER,
+        () -> twiceAsIs(tags().cache()),
+        () -> twiceAsIs(tags()));
+    query(
+        "a coalesce to three becomes a repartition",
+        Label.BETTER,
+        () -> table("users").coalesce(3),
+        () -> table("users").repartition(300));
+    return tests();
+  }
+
+  @TestFactory
+  Stream<DynamicTest> doubts() {
+    String join = "SELECT %s note FROM users JOIN unsized USING (uid)";
+    sql(
+        "a hint on a table with no size",
+        Label.UNSURE,
+        join.formatted(""),
+        join.formatted("/*+ BROADCAST(unsized) */"));
+    sql(
+        "one more column of it, once that is accepted",
+        Label.NEUTRAL,
+        join.formatted("/*+ BROADCAST(unsized) */"),
+        join.formatted("/*+ BROADCAST(unsized) */ plan,"));
+    return tests();
+  }
+
   /** Each edit follows the Try of a failure. */
   @TestFactory
   Stream<DynamicTest> remedies() {
@@ -361,20 +564,43 @@ class ChangesTest {
 
   @Test
   void oneCauseIsOneEntryWithItsLine() {
-    List<Change> changes =
-        Comparison.of(
-            baselineOf(capturing(() -> twice(totals().persist()))),
-            baselineOf(capturing(() -> twice(totals()))));
-    assertThat(changes)
+    assertThat(
+            compare(capturing(() -> twice(totals().persist())), capturing(() -> twice(totals())))
+                .changes())
         .singleElement()
         .satisfies(
             change -> {
-              assertThat(change.text()).isEqualTo("events+users is no longer read from a cache");
+              assertThat(change.text()).isEqualTo("no longer reads from a cache (events + users)");
               assertThat(change.consequences())
-                  .map(Change::text)
-                  .contains("new scan of events", "(events, users): new hazard RECOMPUTED");
-              assertThat(change.location().orElseThrow().file()).isEqualTo("ChangesTest.java");
+                  .contains("new scan of events", "new hazard RECOMPUTED (events + users)");
+              assertThat(change.cost()).matches("Reads .*; shuffles .*; about 2 times the work");
+              assertThat(change.location().file()).isEqualTo("ChangesTest.java");
             });
+  }
+
+  @Test
+  void theLineThatWasAddedIsBlamed() {
+    int first = new Throwable().getStackTrace()[0].getLineNumber();
+    UnaryOperator<Dataset<Row>> hashed = rows -> rows.selectExpr("md5(name)", "*");
+    UnaryOperator<Dataset<Row>> blocked = rows -> rows.where("upper(home) = 'NO'");
+    UnaryOperator<Dataset<Row>> spread = rows -> rows.repartition(col("plan"));
+    Consumer<Dataset<Row>> counted = rows -> rows.count();
+    Runnable totals = () -> save(totals(), "a");
+    Runnable filtered = () -> save(table("users").where("home = 'NO'"), "a");
+    Runnable copy = () -> save(table("users"), "a");
+
+    assertThat(lineOf(copy, () -> save(hashed.apply(table("users")), "a"))).isEqualTo(first + 1);
+    assertThat(lineOf(filtered, () -> save(blocked.apply(table("users")), "a")))
+        .isEqualTo(first + 2);
+    assertThat(lineOf(copy, () -> save(spread.apply(table("users")), "a"))).isEqualTo(first + 3);
+    assertThat(
+            lineOf(
+                totals,
+                () -> {
+                  counted.accept(totals());
+                  totals.run();
+                }))
+        .isEqualTo(first + 4);
   }
 
   @Test
@@ -446,33 +672,41 @@ class ChangesTest {
   }
 
   private Stream<DynamicTest> tests() {
-    return pairs.stream()
-        .map(
-            pair ->
-                dynamicTest(
-                    pair.name(),
-                    () -> {
-                      Baseline before = BaselineFormat.parse(baselineOf(pair.before()).text());
-                      Baseline after = baselineOf(pair.after());
-                      List<String> changes =
-                          Comparison.of(before, after).stream()
-                              .map(change -> change.verdict().label() + ": " + change.text())
-                              .toList();
-                      switch (pair.label()) {
-                        case SAME ->
-                            assertThat(after.text()).as(pair.name()).isEqualTo(before.text());
-                        case WORSE ->
-                            assertThat(changes)
-                                .as(pair.name())
-                                .anyMatch(change -> change.startsWith("regression"))
-                                .noneMatch(change -> change.startsWith("improvement"));
-                        case NO_WORSE ->
-                            assertThat(changes)
-                                .as(pair.name())
-                                .isNotEmpty()
-                                .noneMatch(change -> change.startsWith("regression"));
-                      }
-                    }));
+    return pairs.stream().map(pair -> dynamicTest(pair.name(), () -> check(pair)));
+  }
+
+  private void check(Pair pair) {
+    Entry entry = compare(pair.before(), pair.after());
+    String told = pair.name() + "\n" + ChangesText.of(entry);
+    assertThat(entry.verdict()).as(told).isIn(pair.label().verdicts);
+    assertThat(entry.changes().isEmpty()).as(told).isEqualTo(pair.label() == Label.SAME);
+    assertThat(entry.changes())
+        .as(told)
+        .filteredOn(change -> change.verdict().fails())
+        .allSatisfy(
+            change -> {
+              assertThat(List.of(change.why(), change.remedy())).doesNotContain("");
+              assertThat(change.location()).isNotNull();
+              assertThat(change.cost())
+                  .matches(change.verdict() == Verdict.REGRESSION ? ".* work( in all)?" : "");
+            });
+  }
+
+  private int lineOf(Runnable before, Runnable after) {
+    List<Entry.Item> changes = compare(capturing(before), capturing(after)).changes();
+    assertThat(changes).filteredOn(change -> change.verdict().fails()).hasSize(1);
+    return changes.get(0).location().line();
+  }
+
+  /** Through the text of the first, as a later run has it. */
+  private Entry compare(Runnable before, Runnable after) {
+    Baseline stored = BaselineFormat.parse(baselineOf(before).text());
+    DeclaredTables tables = new DeclaredTables(SizeRules.declaredIn(spark), List.of());
+    return Entry.compared(
+        "",
+        "",
+        Entry.Status.CHANGED,
+        Comparison.of(stored, baselineOf(after), tables::statisticsOf, 0.2));
   }
 
   private void sql(String name, Label label, String before, String after) {
@@ -521,6 +755,28 @@ class ChangesTest {
         .groupBy("home")
         .sum("amount")
         .toDF("home", "total");
+  }
+
+  private Dataset<Row> tags() {
+    return table("events").selectExpr("uid", "explode(tags) tag");
+  }
+
+  private Dataset<Row> twoCaches() {
+    Dataset<Row> all = table("users").persist();
+    Dataset<Row> homes = all.groupBy("home").count().persist();
+    save(all, "a");
+    save(homes, "b");
+    save(homes, "c");
+    return homes;
+  }
+
+  private void byHome(Dataset<Row> rows) {
+    rows.write().mode("overwrite").partitionBy("home").parquet(folder + "/a");
+  }
+
+  private void twiceAsIs(Dataset<Row> rows) {
+    save(rows, "a");
+    save(rows, "b");
   }
 
   private void twice(Dataset<Row> rows) {

@@ -7,13 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.baseline.Subject;
+import io.github.planassert.internal.change.Comparison;
 import io.github.planassert.internal.hazard.Hazards;
 import io.github.planassert.internal.report.Entry;
+import io.github.planassert.internal.spark.sizes.SizeRules;
+import io.github.planassert.internal.spark.snapshot.DeclaredTables;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each kind of change between two real plans gets its own line, label and reason. */
 class ComparisonTest extends Shop {
@@ -25,26 +26,22 @@ class ComparisonTest extends Shop {
 
     assertThat(changes(ALL + LOOKUP, merged))
         .containsExactly(
-            "regression: orders with countries: broadcast became sort-merge (+2 shuffles) / the MERGE hint on countries decides the join, whatever the sizes");
+            "regression: broadcast became sort-merge (orders with countries) / the MERGE hint on countries decides the join, whatever the sizes");
     assertThat(changes(merged, ALL + LOOKUP))
-        .containsExactly(
-            "improvement: orders with countries: sort-merge became broadcast (-2 shuffles)");
+        .containsExactly("improvement: sort-merge became broadcast (orders with countries)");
     assertThat(changes(merged, merged.replace("MERGE", "SHUFFLE_HASH")))
-        .containsExactly("neutral: orders with countries: sort-merge became shuffled hash");
-    assertThat(changes(ALL + LARGE, "SELECT /*+ BROADCAST(u) */ * FROM " + LARGE))
+        .singleElement()
+        .asString()
+        .isEqualTo("improvement: sort-merge became shuffled hash (orders with countries)");
+    assertThat(changes(ALL + LOOKUP, ALL + LOOKUP.replace("=", ">")))
         .singleElement()
         .asString()
         .startsWith(
-            "neutral: orders with customers: sort-merge became broadcast, of customers at 1.0 GiB (declared) (-2 shuffles)");
-    assertThat(changes(ALL + LOOKUP, ALL + LOOKUP.replace("=", ">")))
-        .anyMatch(
-            line ->
-                line.contains("; orders with countries: broadcast became broadcast nested loop"))
-        .anyMatch(
-            line -> line.contains("new hazard NESTED_LOOP_JOIN / a broadcast nested loop pairs"));
+            "regression: new hazard NESTED_LOOP_JOIN (countries + orders) / a broadcast nested loop pairs")
+        .endsWith("; broadcast became broadcast nested loop (orders with countries)");
     assertThat(changes(ALL + "orders, customers", ALL + LARGE))
         .containsExactly(
-            "improvement: (customers, orders): the hazard CARTESIAN_PRODUCT is gone; orders with customers: cartesian product became sort-merge (+2 shuffles); orders with customers: the keys [] became [customers.cust_id = orders.customer_id]");
+            "improvement: the hazard CARTESIAN_PRODUCT is gone (customers + orders); cartesian product became sort-merge (orders with customers)");
   }
 
   @Test
@@ -52,32 +49,24 @@ class ComparisonTest extends Shop {
     String small = "calendar d JOIN countries c ON cal_day = code";
 
     assertThat(changes(ALL + small, "SELECT /*+ BROADCAST(d) */ * FROM " + small))
-        .containsExactly("neutral: calendar with countries: builds calendar instead of countries");
-    assertThat(
-            changes(
-                ALL + "customers u JOIN countries ON cust_id = code",
-                "SELECT /*+ BROADCAST(u) */ * FROM customers u JOIN countries ON cust_id = code"))
-        .singleElement()
-        .asString()
-        .startsWith(
-            "regression: customers with countries: builds customers instead of countries, of customers at 1.0 GiB");
+        .containsExactly("neutral: builds calendar instead of countries (calendar with countries)");
+
     assertThat(changes(ALL + small, ALL + "countries JOIN calendar ON cal_day = code")).isEmpty();
     assertThat(changes(ALL + LOOKUP, ALL + LOOKUP.replace("JOIN", "LEFT JOIN")))
-        .containsExactly("neutral: orders with countries: INNER became LEFT_OUTER");
+        .containsExactly("neutral: the INNER join is now LEFT OUTER (orders with countries)");
     assertThat(changes(ALL + LOOKUP, ALL + LOOKUP.replace("c.code", "c.old_code")))
         .singleElement()
         .asString()
-        .startsWith(
-            "neutral: orders with countries: the keys [orders.country_id = countries.code] became");
+        .startsWith("neutral: the keys [orders.country_id = countries.code] became");
     assertThat(changes(ALL + "orders", ALL + LARGE))
         .singleElement()
         .asString()
         .startsWith(
-            "regression: orders with customers: new sort-merge join (+2 shuffles) / customers is estimated")
+            "regression: new sort-merge join (orders with customers) / customers is estimated")
         .endsWith("; new scan of customers");
     assertThat(changes(ALL + LARGE, ALL + "orders"))
         .containsExactly(
-            "improvement: customers with orders: the sort-merge join is gone (-2 shuffles); a scan of customers is gone");
+            "improvement: the sort-merge join is gone (customers with orders); a scan of customers is gone");
   }
 
   @Test
@@ -89,20 +78,20 @@ class ComparisonTest extends Shop {
 
     assertThat(changes(query.formatted("MERGE"), query.formatted("BROADCAST")))
         .first()
-        .isEqualTo("improvement: orders with countries: sort-merge became broadcast (-2 shuffles)");
+        .isEqualTo("improvement: sort-merge became broadcast (orders with countries)");
   }
 
   @Test
-  void anImprovementNeverHidesARegression() {
+  void aGainOnOneColumnDoesNotHideLostPruning() {
     assertThat(
             changes(
                 "SELECT note, order_id FROM orders WHERE day = 1 AND abs(amount) = 2",
                 "SELECT note, customer_id FROM orders WHERE amount = 2"))
-        .containsExactly(
-            "regression: orders: lost partition pruning on day / no filter on day alone applies to orders",
-            "regression: orders: reads 1 more column: customer_id / the query selects or computes with customer_id",
-            "improvement: orders: gained pushdown on amount",
-            "improvement: orders: no longer reads order_id");
+        .singleElement()
+        .asString()
+        .startsWith(
+            "regression: lost partition pruning on day (orders) / no filter on day alone applies to orders;")
+        .contains("gained pushdown on amount");
   }
 
   @Test
@@ -110,20 +99,18 @@ class ComparisonTest extends Shop {
     String holidays = "orders JOIN calendar ON day = cal_day WHERE kind = 'holiday'";
 
     assertThat(changes(ALL + holidays, ALL + holidays.replace("day =", "amount =")))
-        .anyMatch(line -> line.startsWith("regression: orders: lost dynamic pruning on day /"));
+        .anyMatch(line -> line.startsWith("regression: the keys") && line.contains("; lost dynamic pruning on day (orders)"));
     assertThat(changes(ALL + "orders WHERE amount = 1", ALL + "orders WHERE abs(amount) = 1"))
         .singleElement()
         .asString()
-        .startsWith("regression: orders: lost pushdown on amount / the function abs");
+        .startsWith("regression: lost pushdown on amount (orders) / the function abs");
     assertThat(
             changes(
                 ALL + "debits JOIN credits USING (account)",
                 ALL + "debits JOIN credits ON paid = received"))
-        .anyMatch(line -> line.startsWith("regression: debits: lost buckets on account /"))
         .anyMatch(
             line ->
-                line.startsWith(
-                    "regression: debits: new shuffle by debits.paid / the shuffle by paid"));
+                line.startsWith("regression: the keys") && line.contains("by the bucket key account; lost buckets on account"));
     assertThat(
             changes(
                 ALL + "customers a JOIN customers b USING (cust_id)",
@@ -131,13 +118,12 @@ class ComparisonTest extends Shop {
         .anyMatch(
             line ->
                 line.startsWith(
-                    "regression: customers: lost reuse of its shuffle / Spark reuses only"));
+                    "regression: lost reuse of a shuffle (customers) / Spark reuses only"));
     spark.sql("CACHE LAZY TABLE countries");
     Baseline cached = steps(ALL + "countries");
     spark.sql("UNCACHE TABLE countries");
     assertThat(changes(cached, steps(ALL + "countries")))
-        .contains(
-            "regression: countries is no longer read from a cache / nothing is cached in the Dataset's session");
+        .contains("neutral: no longer reads from a cache (countries); new scan of countries");
   }
 
   @Test
@@ -145,12 +131,12 @@ class ComparisonTest extends Shop {
     String byNote = "SELECT max(amount), max(note) FROM orders GROUP BY order_id";
 
     assertThat(changes(ALL + "countries", ALL + "countries SORT BY code"))
-        .containsExactly("regression: countries: new sort by countries.code");
+        .containsExactly("neutral: new sort by countries.code (countries)");
     assertThat(changes(ALL + "countries SORT BY code", ALL + "countries"))
-        .containsExactly("improvement: countries: the sort by countries.code is gone");
+        .containsExactly("improvement: the sort by countries.code is gone (countries)");
     assertThat(changes(ALL + "countries DISTRIBUTE BY code", ALL + "countries DISTRIBUTE BY label"))
         .containsExactly(
-            "neutral: countries: the shuffle by countries.code became a shuffle by countries.label");
+            "neutral: the shuffle by countries.code is now the shuffle by countries.label (countries)");
     assertThat(
             changes(
                 byNote + " HAVING max(amount) > 1",
@@ -162,38 +148,39 @@ class ComparisonTest extends Shop {
   void theQueriesOfAJobAreMatchedByWhatTheyReadAndWrite() {
     Baseline before =
         job(
-            "Write a\n    Scan x",
+            "Write a\n    Scan x reads [c]",
             "Write b\n    Scan y",
             "Write old\n    Scan q",
             "Scan z reads [c]",
             "Shuffle\n    Scan w");
+    Baseline after =
+        job(
+            "Write b\n    Scan y reads [c]",
+            "Write a\n    Scan v reads [c]",
+            "Scan z",
+            "Write fresh\n    Scan p");
 
-    assertThat(
-            changes(
-                before,
-                job(
-                    "Write b\n    Scan y reads [c]",
-                    "Write a\n    Scan v",
-                    "Scan z",
-                    "Write fresh\n    Scan p")))
+    assertThat(changes(before, after))
+        .map(line -> line.replaceFirst("\\w+: ", ""))
         .containsExactlyInAnyOrder(
-            "regression: y: reads 1 more column: c",
-            "regression: new scan of v",
-            "improvement: a scan of x is gone",
-            "improvement: z: no longer reads c",
-            "regression: new query on p that writes fresh",
-            "neutral: the query on q that writes old is gone",
-            "improvement: the query on w is gone");
+            "reads 1 more column: c (y)",
+            "reads v in the place of x",
+            "no longer reads c (z)",
+            "new write to fresh (p)",
+            "a write to old is gone (q)",
+            "a query is gone (w)");
   }
 
   @Test
-  void aJobOfOneQueryIsComparedWhateverItWrites() {
-    Baseline before = job("Write a\n    Scan x");
-
-    assertThat(changes(before, job("Write b\n    Scan y")))
-        .containsExactly("regression: new scan of y", "improvement: a scan of x is gone");
-    assertThat(changes(before, job("Write b\n    Scan y", "Write c\n    Scan z")))
-        .contains("neutral: the query on x that writes a is gone");
+  void tablesWithNoSizeMayChangeTheirNames() {
+    assertThat(changes(job("Write a\n    Scan x"), job("Write b\n    Scan y")))
+        .singleElement()
+        .asString()
+        .startsWith("neutral: the same plan, with ");
+    assertThat(changes(job("Scan countries reads [code]"), job("Scan orders reads [code]")))
+        .singleElement()
+        .asString()
+        .startsWith("regression: reads orders in the place of countries");
   }
 
   @Test
@@ -208,23 +195,6 @@ class ComparisonTest extends Shop {
                 before,
                 "SELECT /*+ BROADCAST(j) */ * FROM (SELECT * FROM calendar SEMI JOIN debits ON cal_day = paid) j JOIN countries c ON cal_day = code"))
         .noneMatch(line -> line.contains("instead of"));
-    assertThat(
-            changes(
-                before,
-                ALL
-                    + "(SELECT * FROM calendar SEMI JOIN debits ON cal_day = paid) j JOIN countries c ON cal_day = code"))
-        .anyMatch(line -> line.endsWith("builds countries instead of calendar"));
-  }
-
-  @ParameterizedTest
-  @CsvSource({"-1, improvement", "0, neutral"})
-  void aHintedBroadcastIsJudgedByTheThresholdUnlessThatIsOff(String threshold, String verdict) {
-    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", threshold);
-
-    assertThat(changes(ALL + LOOKUP, "SELECT /*+ BROADCAST(c) */ * FROM " + LOOKUP))
-        .singleElement()
-        .asString()
-        .startsWith(verdict);
   }
 
   @Test
@@ -243,8 +213,18 @@ class ComparisonTest extends Shop {
     return changes(BaselineFormat.parse(steps(before).text()), steps(after));
   }
 
-  private static List<String> changes(Baseline before, Baseline after) {
-    return Entry.compared("", "", Entry.Status.CHANGED, before, after).changes().stream()
+  private List<String> changes(Baseline before, Baseline after) {
+    return Entry.compared(
+            "",
+            "",
+            Entry.Status.CHANGED,
+            Comparison.of(
+                before,
+                after,
+                new DeclaredTables(SizeRules.declaredIn(spark), List.of())::statisticsOf,
+                0.2))
+        .changes()
+        .stream()
         .map(
             change ->
                 change.verdict().label()

@@ -62,6 +62,11 @@ public record Baseline(int format, List<Step> queries) {
         .over(step.children().stream().map(Baseline::withoutHazardsOfCaches).toList());
   }
 
+  /** The steps of all its queries, parents first. */
+  public List<Step> steps() {
+    return queries.stream().flatMap(query -> query.flatten().stream()).toList();
+  }
+
   /** The tables that it reads. */
   public Set<String> tables() {
     return queries.stream().flatMap(query -> query.tables().stream()).collect(toSet());

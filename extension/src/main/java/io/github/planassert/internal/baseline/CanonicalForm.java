@@ -9,7 +9,6 @@ import io.github.planassert.internal.diagnosis.Volumes;
 import io.github.planassert.plan.Broadcast;
 import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Call;
-import io.github.planassert.plan.Filter;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.JoinType;
 import io.github.planassert.plan.Key;
@@ -25,14 +24,12 @@ import io.github.planassert.plan.Size;
 import io.github.planassert.plan.Subquery;
 import io.github.planassert.plan.Write;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +42,7 @@ final class CanonicalForm {
   private final Plan plan;
   private final StableNames names;
   private final SameColumns columns;
+  private final ScanForm scans;
   private final Map<Node, List<Finding>> hazards;
   private final Map<Integer, Node> owners = new HashMap<>();
 
@@ -52,7 +50,8 @@ final class CanonicalForm {
     this.format = format;
     this.plan = plan;
     this.names = names;
-    columns = new SameColumns(plan, names);
+    columns = new SameColumns(plan, names, format);
+    scans = new ScanForm(plan, names, format);
     hazards = findings.stream().collect(groupingBy(Finding::node));
     plan.work(Shared.class).forEach(shared -> owners.put(shared.workId(), shared));
   }
@@ -125,7 +124,10 @@ final class CanonicalForm {
             step(Kind.REUSED, shared)
                 .withOne(Fact.REUSES, child.kind())
                 .with(Fact.OF, List.copyOf(child.tables()))
-                .with(Fact.RUNS, child.get(Fact.RUNS)));
+                .with(Fact.BY, format < 3 ? List.of() : child.get(Fact.BY))
+                .with(Fact.FILTERS, child.get(Fact.FILTERS))
+                .with(Fact.RUNS, child.get(Fact.RUNS))
+                .calling(child.live().orElseThrow().calls()));
       }
     }
     return step.over(kept);
@@ -134,7 +136,7 @@ final class CanonicalForm {
   private Step stepOf(Node given) {
     Node node =
         given instanceof Shared shared ? owners.getOrDefault(shared.workId(), given) : given;
-    List<Step> inputs = node.feeders().stream().map(this::stepOf).toList();
+    List<Step> inputs = inputsOf(node);
     // An operator that is left out has one input, which takes over what there is to say of it.
     Step step =
         node instanceof Join join
@@ -148,11 +150,13 @@ final class CanonicalForm {
                                 : inputs))
                 .orElseGet(() -> inputs.get(0));
     if (node instanceof Operator operator) {
-      Stream<Operator.Trait> code =
-          operator.traits().stream()
-              .filter(trait -> trait == Operator.Trait.UDF || trait == Operator.Trait.LAMBDA);
       step =
-          step.with(Fact.RUNS, Fact.RUNS.sorted(Stream.concat(step.get(Fact.RUNS).stream(), code)));
+          format < 3
+              ? PerRowForm.inSecondFormat(step, operator)
+              : new PerRowForm(names)
+                  .filtered(
+                      PerRowForm.calling(step, operator.perRow().onOutput()),
+                      operator.perRow().conditions());
       if (operator.traits().contains(Operator.Trait.RUNTIME_FILTER)) {
         step = step.withOne(Fact.RUNTIME_FILTER, Fact.RuntimeFilter.BLOOM);
       }
@@ -170,9 +174,18 @@ final class CanonicalForm {
                     .toList()));
   }
 
+  /** What an operator calls for each row that it takes stands on the line of its first input. */
+  private List<Step> inputsOf(Node node) {
+    List<Step> inputs = new ArrayList<>(node.feeders().stream().map(this::stepOf).toList());
+    if (format >= 3 && node instanceof Operator operator && !inputs.isEmpty()) {
+      inputs.set(0, PerRowForm.calling(inputs.get(0), operator.perRow().onInput()));
+    }
+    return inputs;
+  }
+
   private Optional<Step> stepFor(Node node) {
     if (node instanceof Scan scan) {
-      return Optional.of(scan(scan));
+      return Optional.of(scans.of(scan));
     }
     if (node instanceof Shuffle shuffle) {
       return Optional.of(
@@ -189,11 +202,7 @@ final class CanonicalForm {
           : Optional.of(step(Kind.BROADCAST, node));
     }
     if (node instanceof CacheRead cache) {
-      return Optional.of(
-          step(Kind.CACHE, node)
-              .withOne(
-                  Fact.NAME,
-                  String.join("+", sorted(Stream.of(names.of(cache).split("\\+", -1))))));
+      return Optional.of(scans.of(cache));
     }
     if (node instanceof Write write) {
       return Optional.of(step(Kind.WRITE, node).withOne(Fact.NAME, names.of(write.target())));
@@ -265,40 +274,6 @@ final class CanonicalForm {
                     .noneMatch(side -> side.size().bases().contains(Size.Basis.DECLARED))));
   }
 
-  private Step scan(Scan scan) {
-    Map<String, Set<Filter.Shape>> shapes = new TreeMap<>();
-    Stream.concat(scan.filters().partition().stream(), scan.reading().folders().stream())
-        .filter(filter -> filter.shape() != Filter.Shape.NOT_NULL)
-        .forEach(
-            filter ->
-                filter
-                    .columns()
-                    .forEach(
-                        column ->
-                            shapes
-                                .computeIfAbsent(
-                                    column, unused -> EnumSet.noneOf(Filter.Shape.class))
-                                .add(filter.shape())));
-    Scan.Unnamed unnamed = scan.columns().unnamed();
-    return step(Kind.SCAN, scan)
-        .withOne(Fact.NAME, names.of(scan))
-        .with(Fact.READS, unnamed == null ? StableNames.readBy(scan) : List.of(Fact.ALL_COLUMNS))
-        .with(Fact.WITHOUT, unnamed == null ? List.of() : sorted(unnamed.dropped().stream()))
-        .with(
-            Fact.PUSHES,
-            sorted(
-                scan.filters().pushed().stream()
-                    .filter(filter -> filter.shape() != Filter.Shape.NOT_NULL)
-                    .flatMap(filter -> filter.columns().stream())))
-        .with(
-            Fact.PRUNES,
-            shapes.entrySet().stream()
-                .map(column -> new Fact.Pruned(column.getKey(), Reach.of(column.getValue())))
-                .toList())
-        .with(Fact.PRUNES_DYNAMICALLY, sorted(scan.filters().dynamic().stream()))
-        .with(Fact.BUCKETS, scan.layout().grouped() ? scan.layout().bucketColumns() : List.of());
-  }
-
   private Optional<Step> operator(Operator operator) {
     List<String> keys =
         operator.keys().isEmpty() ? List.of() : columns.of(operator.keys(), operator).toList();
@@ -306,12 +281,22 @@ final class CanonicalForm {
     if (traits.contains(Operator.Trait.EXPLODE) || traits.contains(Operator.Trait.EXPAND)) {
       return Optional.of(
           step(traits.contains(Operator.Trait.EXPLODE) ? Kind.EXPLODE : Kind.EXPAND, operator)
-              .with(Fact.COPIES, counted(operator.count())));
+              .with(
+                  Fact.COPIES,
+                  format < 3 && traits.contains(Operator.Trait.GROUPING_SETS)
+                      ? List.of()
+                      : counted(operator.count())));
     }
     List<Fact.Kept> keeps =
         traits.contains(Operator.Trait.KEEPS_ROWS)
             ? List.of(Fact.Kept.ROWS)
-            : traits.contains(Operator.Trait.KEEPS_VALUES) ? List.of(Fact.Kept.VALUES) : List.of();
+            : traits.contains(Operator.Trait.KEEPS_VALUES)
+                ? List.of(Fact.Kept.VALUES)
+                : format >= 3
+                        && traits.contains(Operator.Trait.DEDUPLICATES)
+                        && operator.kind() == Operator.Kind.AGGREGATE
+                    ? List.of(Fact.Kept.FIRST)
+                    : List.of();
     return Optional.ofNullable(
         switch (operator.kind()) {
           // Only the order of a sort that the query asks for means anything.
@@ -337,7 +322,7 @@ final class CanonicalForm {
                           : List.of());
           case COALESCE ->
               step(Kind.COALESCE, operator).with(Fact.PARTITIONS, counted(operator.count()));
-          case LIMIT -> step(Kind.LIMIT, operator);
+          case LIMIT -> step(Kind.LIMIT, operator).with(Fact.BY, format < 3 ? List.of() : keys);
           case UNION -> step(Kind.UNION, operator);
           case CONSTANT -> step(Kind.CONSTANT, operator);
           // Any other fork or leaf must show, or the tree would lose its shape.

@@ -1,5 +1,7 @@
 package io.github.planassert.internal.baseline;
 
+import static java.util.stream.Collectors.joining;
+
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import io.github.planassert.internal.text.Words;
@@ -17,7 +19,9 @@ public final class Diffs {
   private Diffs() {}
 
   /** A unified diff, in which a long line keeps its start and the part that differs. */
-  public static String of(String before, String after) {
+  public static String of(Baseline stored, Baseline now) {
+    String before = readable(stored);
+    String after = readable(now);
     // A diff takes the square of the lines that differ, and nobody reads that many.
     long same =
         IntStream.range(0, Math.max(0, Arrays.mismatch(before.toCharArray(), after.toCharArray())))
@@ -60,5 +64,14 @@ public final class Diffs {
       }
     }
     return String.join("\n", lines);
+  }
+
+  /** Its text for a person, with names as they are. */
+  public static String readable(Baseline baseline) {
+    return baseline
+        .text()
+        .lines()
+        .map(line -> Step.readable(Escapes.decode(line)).replaceAll("\\R", " "))
+        .collect(joining("\n", "", "\n"));
   }
 }

@@ -116,7 +116,7 @@ final class FirstFormat {
             Fact.PRUNES,
             Fact.PRUNES.sorted(
                 scan.filters().prunedColumns().stream()
-                    .map(column -> new Fact.Pruned(column, null))))
+                    .map(column -> new Fact.Narrowed(column, null))))
         .with(Fact.PRUNES_DYNAMICALLY, sorted(scan.filters().dynamic().stream()))
         .with(Fact.BUCKETS, scan.layout().grouped() ? scan.layout().bucketColumns() : List.of());
   }

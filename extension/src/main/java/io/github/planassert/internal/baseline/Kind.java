@@ -1,11 +1,12 @@
 package io.github.planassert.internal.baseline;
 
+import org.apache.spark.rdd.RDD;
 import io.github.planassert.plan.JoinStrategy;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of line in a baseline. */
-enum Kind {
+public enum Kind {
   QUERY("Query", 1),
   SCAN("Scan", 0),
   CACHE("Cache", 0),
@@ -36,7 +37,7 @@ enum Kind {
 
   final String keyword;
   final int leastInputs;
-  final @Nullable JoinStrategy strategy;
+  public final @Nullable JoinStrategy strategy;
 
   Kind(String keyword, int leastInputs) {
     this.keyword = keyword;

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +23,53 @@ import org.jspecify.annotations.Nullable;
  * @param gone those of the baseline that have no partner
  * @param added those of the plan that have none
  */
-record Pairing(List<Pair> pairs, List<Step> gone, List<Step> added) {
+public record Pairing(List<Pair> pairs, List<Step> gone, List<Step> added) {
   private static final int MOST_CANDIDATES = 20;
 
-  record Pair(Step before, Step after) {}
+  public record Pair(Step before, Step after) {}
+
+  /** Equal queries first, then those that are most alike. */
+  public static Pairing ofQueries(List<Step> before, List<Step> after) {
+    boolean single = before.size() == 1 && after.size() == 1;
+    return of(
+        before,
+        after,
+        List.of(
+            Step::text,
+            // A query that is added can bring a hazard to an old one.
+            query ->
+                query.flatten().stream()
+                    .map(step -> step.with(Fact.HAZARDS, List.of()).toString())
+                    .toList(),
+            query -> List.of(query.target(), query.get(Fact.ACTION), query.tables()),
+            query -> single ? "" : query.target().isEmpty() ? query : query.target(),
+            query -> List.of(query.target().isEmpty(), query.tables()),
+            query ->
+                query.target().isEmpty() && !query.tables().isEmpty()
+                    ? query.tables().first()
+                    : query));
+  }
+
+  /** Pairs those that are left wherever the test holds. */
+  public Pairing and(BiPredicate<Step, Step> alike) {
+    List<Pair> all = new ArrayList<>(pairs);
+    List<Step> left = new ArrayList<>(gone);
+    List<Step> fresh = new ArrayList<>();
+    for (Step step : added) {
+      Step partner =
+          left.stream().filter(earlier -> alike.test(earlier, step)).findFirst().orElse(null);
+      if (partner == null) {
+        fresh.add(step);
+      } else {
+        left.remove(partner);
+        all.add(new Pair(partner, step));
+      }
+    }
+    return new Pairing(all, left, fresh);
+  }
 
   /** Like {@link #of}, for the steps of one kind. */
-  static Pairing among(
+  public static Pairing among(
       List<Step> before,
       List<Step> after,
       Predicate<Step> wanted,
@@ -37,13 +78,13 @@ record Pairing(List<Pair> pairs, List<Step> gone, List<Step> added) {
         before.stream().filter(wanted).toList(), after.stream().filter(wanted).toList(), keys);
   }
 
-  static List<String> without(Collection<String> all, Collection<String> excluded) {
+  public static List<String> without(Collection<String> all, Collection<String> excluded) {
     Set<String> dropped = new HashSet<>(excluded);
     return all.stream().filter(item -> !dropped.contains(item)).toList();
   }
 
   /** Pairs steps with equal keys, trying each key in turn on those that are left. */
-  static Pairing of(List<Step> before, List<Step> after, List<Function<Step, Object>> keys) {
+  public static Pairing of(List<Step> before, List<Step> after, List<Function<Step, Object>> keys) {
     List<Pair> pairs = new ArrayList<>();
     List<Step> gone = before;
     List<Step> added = after;

@@ -27,7 +27,10 @@ public record PartialRun(List<String> invocations) {
             .map(query -> unmarked(query).text())
             .collect(toSet());
     Stream<Step> others =
-        Comparison.pair(stored.unmarked().queries(), found.queries()).gone().stream()
+        Pairing.ofQueries(stored.unmarked().queries(), found.queries())
+            .and((was, now) -> readsOtherTablesAlike(was, now, stored))
+            .gone()
+            .stream()
             .filter(query -> !own.contains(query.text()));
     return new Baseline(found.format(), Stream.concat(found.queries().stream(), others).toList());
   }
@@ -56,6 +59,15 @@ public record PartialRun(List<String> invocations) {
                 query.get(Fact.ONLY).isEmpty() || !invocations.containsAll(query.get(Fact.ONLY)))
         .forEach(queries::add);
     return new Baseline(found.format(), queries);
+  }
+
+  /** As when a fixture has been renamed. */
+  private static boolean readsOtherTablesAlike(Step was, Step now, Baseline stored) {
+    return !stored.tables().containsAll(now.tables())
+        && was.flatten().stream()
+            .map(Step::kind)
+            .toList()
+            .equals(now.flatten().stream().map(Step::kind).toList());
   }
 
   static Step unmarked(Step query) {

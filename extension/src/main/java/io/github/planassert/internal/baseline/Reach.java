@@ -3,8 +3,8 @@ package io.github.planassert.internal.baseline;
 import io.github.planassert.plan.Filter;
 import java.util.Set;
 
-/** How many partitions the filters on one column can keep, fewest first. */
-enum Reach {
+/** How many values the filters on one column can keep, fewest first. */
+public enum Reach {
   ONE,
   LIST,
   CLOSED_RANGE,

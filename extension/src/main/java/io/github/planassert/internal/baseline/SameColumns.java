@@ -28,16 +28,19 @@ final class SameColumns {
   private record Member(String text, @Nullable String table) {}
 
   private final StableNames names;
+  private final int format;
   private final Map<String, Set<Member>> groups = new HashMap<>();
 
-  SameColumns(Plan plan, StableNames names) {
+  SameColumns(Plan plan, StableNames names, int format) {
     this.names = names;
+    this.format = format;
     for (Node node : plan.work()) {
       if (node instanceof Operator union) {
         union.merged().forEach(this::merge);
       } else if (node instanceof Join join && join.type().isInnerLike()) {
         for (int i = 0; i < join.left().keys().size(); i++) {
-          List<Key> pair = List.of(join.left().keys().get(i), join.right().keys().get(i));
+          List<Key> pair =
+              List.of(plain(join.left().keys().get(i)), plain(join.right().keys().get(i)));
           if (pair.stream().allMatch(key -> key.function() == null && key.columns().size() == 1)) {
             merge(pair.stream().map(key -> key.columns().get(0)).toList());
           }
@@ -71,12 +74,25 @@ final class SameColumns {
       }
     }
     return keys.stream()
+        .map(this::plain)
         .map(
             key ->
                 Optional.of(key.columns())
                     .filter(columns -> columns.size() == 1)
                     .map(columns -> wholeRows.get(columns.get(0).qualified()))
                     .orElseGet(() -> StableNames.of(key, column -> firstName(column, tables))));
+  }
+
+  /**
+   * Spark writes the null-safe key {@code a} as the two keys {@code coalesce(a, 0)} and {@code
+   * isnull(a)}.
+   */
+  private Key plain(Key key) {
+    return format >= 3
+            && key.columns().size() == 1
+            && ("coalesce".equals(key.function()) || "isnull".equals(key.function()))
+        ? new Key(key.text(), key.columns(), null)
+        : key;
   }
 
   private String firstName(Column column, Set<String> tables) {

@@ -1,7 +1,10 @@
 package io.github.planassert.internal.baseline;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.planassert.internal.diagnosis.Finding;
 import io.github.planassert.internal.text.Words;
+import io.github.planassert.plan.Code;
 import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import java.util.ArrayList;
@@ -16,8 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One line of a baseline, and the lines below it. It never changes, and equals only itself. */
 public final class Step {
-  /** The node of a live plan that a step was made from. */
-  public record Live(Plan plan, Node node) {}
+  /**
+   * The node of a live plan that a step was made from.
+   *
+   * @param calls those that are made for each of its rows
+   */
+  public record Live(Plan plan, Node node, List<Code> calls) {
+    Live(Plan plan, Node node) {
+      this(plan, node, List.of());
+    }
+  }
 
   private final Kind kind;
   private final Map<Fact<?>, List<?>> facts;
@@ -65,6 +76,18 @@ public final class Step {
         .with(Fact.HAZARDS, Fact.HAZARDS.sorted(all.stream().map(Finding::hazard).distinct()));
   }
 
+  /** With further calls for each of its rows. */
+  Step calling(List<Code> more) {
+    Live own = requireNonNull(live);
+    return new Step(
+        kind,
+        facts,
+        children,
+        findings,
+        new Live(
+            own.plan(), own.node(), Stream.concat(own.calls().stream(), more.stream()).toList()));
+  }
+
   /** With these below it, in the place of any that it has. */
   Step over(List<Step> below) {
     return new Step(kind, facts, List.copyOf(below), findings, live);
@@ -84,25 +107,25 @@ public final class Step {
             .toList();
   }
 
-  Kind kind() {
+  public Kind kind() {
     return kind;
   }
 
-  boolean is(Kind other) {
+  public boolean is(Kind other) {
     return kind == other;
   }
 
   @SuppressWarnings("unchecked")
-  <T> List<T> get(Fact<T> fact) {
+  public <T> List<T> get(Fact<T> fact) {
     return (List<T>) facts.getOrDefault(fact, List.of());
   }
 
-  <T> Optional<T> one(Fact<T> fact) {
+  public <T> Optional<T> one(Fact<T> fact) {
     return get(fact).stream().findFirst();
   }
 
   /** Of its table, or of its operation; empty if the kind has none. */
-  String name() {
+  public String name() {
     return one(Fact.NAME).orElse("");
   }
 
@@ -125,12 +148,23 @@ public final class Step {
     return kind == Kind.QUERY || kind == Kind.SORT;
   }
 
-  boolean isJoin() {
+  public boolean isJoin() {
     return kind.strategy != null;
   }
 
+  public boolean isRddInput() {
+    return kind == Kind.RDD && children.isEmpty();
+  }
+
+  /** Whether it is part of a job on RDDs. */
+  public boolean isOfRdds() {
+    return kind == Kind.QUERY
+        ? children.get(0).isOfRdds()
+        : kind == Kind.RDD || kind == Kind.RDD_SHUFFLE;
+  }
+
   /** The tables whose rows flow into this step. */
-  SortedSet<String> tables() {
+  public SortedSet<String> tables() {
     if (tables == null) {
       List<String> own =
           switch (kind) {
@@ -151,6 +185,18 @@ public final class Step {
               : found;
     }
     return tables;
+  }
+
+  /** The steps whose rows flow into it. */
+  public List<Step> inputs() {
+    return children.stream()
+        .filter(child -> child.kind != Kind.SUBQUERY && child.kind != Kind.HIDDEN)
+        .toList();
+  }
+
+  /** What a query writes to; empty if it does not write. */
+  public String target() {
+    return children.get(0).is(Kind.WRITE) ? children.get(0).name() : "";
   }
 
   /** This step and all below it, parents first. */
@@ -176,7 +222,14 @@ public final class Step {
   public String caption() {
     List<String> keys = get(kind == Kind.REUSED ? Fact.OF : Fact.BY);
     return (kind.keyword + " " + BaselineFormat.subjectOf(this)).strip()
-        + (keys.isEmpty() ? "" : (kind == Kind.REUSED ? " of " : " by ") + Words.list(keys, 2));
+        + (keys.isEmpty()
+            ? ""
+            : (kind == Kind.REUSED ? " of " : " by ") + readable(Words.list(keys, 2)));
+  }
+
+  /** With words in the place of the mark for a column that has no name. */
+  public static String readable(String text) {
+    return text.replaceAll("(?<![^\\s\\[(])\\?(?![^\\s\\]),])", "unnamed");
   }
 
   /** Its own line. */

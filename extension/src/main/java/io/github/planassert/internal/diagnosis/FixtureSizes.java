@@ -180,7 +180,8 @@ public final class FixtureSizes {
                 .and(unusedDeclarations(plan))));
   }
 
-  private static boolean isActual(Plan plan, Input input) {
+  /** Whether the test says that its data is the real thing. */
+  public static boolean isActual(Plan plan, Input input) {
     // A cache that was filled from a declared table holds that table's fixture.
     boolean declared =
         input instanceof CacheRead cache

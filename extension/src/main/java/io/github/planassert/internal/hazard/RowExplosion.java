@@ -21,6 +21,7 @@ final class RowExplosion {
   static void find(Plan plan, Operator operator, List<Finding> findings) {
     boolean distinct =
         operator.traits().contains(Operator.Trait.EXPAND)
+            && !operator.traits().contains(Operator.Trait.GROUPING_SETS)
             && operator.count() >= MANY_DISTINCT_AGGREGATES;
     if (!(distinct
             || (operator.traits().contains(Operator.Trait.EXPLODE) && isEarly(plan, operator)))

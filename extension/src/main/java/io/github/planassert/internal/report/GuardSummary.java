@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
 /**
  * What the guard saw in a whole run.
@@ -95,18 +96,47 @@ public record GuardSummary(
         .collect(joining(",\n", "{\"toFillIn\": true, \"tables\": {\n", "\n}}\n"));
   }
 
-  String toMarkdown() {
-    StringBuilder text =
-        new StringBuilder(
-            "\n### The guard\n\nGuarded: "
-                + queries
-                + (queries == 1 ? " query" : " queries")
-                + " in "
-                + Words.count(tests, "test")
-                + " of "
-                + classes
-                + (classes == 1 ? " class" : " classes")
-                + ".\n");
+  /** Such as {@code Guarded: 12 queries in 9 tests of 2 classes.} */
+  String coverage() {
+    return "Guarded: "
+        + queries
+        + (queries == 1 ? " query" : " queries")
+        + " in "
+        + Words.count(tests, "test")
+        + " of "
+        + classes
+        + (classes == 1 ? " class." : " classes.");
+  }
+
+  /** With the flag, its hazards are not folded away. */
+  String toMarkdown(boolean isNews) {
+    String hazardsText = hazardsInMarkdown();
+    String rest = notesInMarkdown();
+    if (isNews) {
+      return "\n"
+          + coverage()
+          + "\n"
+          + hazardsText
+          + (rest.isEmpty() ? "" : Markdown.folded(titleOfNotes(), rest));
+    }
+    return (hazardsText + rest).isEmpty()
+        ? "\n" + coverage() + "\n"
+        : Markdown.folded(coverage(), hazardsText + rest);
+  }
+
+  private String titleOfNotes() {
+    return Stream.of(
+            assumedTables.isEmpty()
+                ? ""
+                : Words.count(assumedTables.size(), "table") + " without a size",
+            inputs.isEmpty() ? "" : Words.count(inputs.size(), "input") + " without a name",
+            unguarded.isEmpty() ? "" : unguarded.size() + " not guarded")
+        .filter(part -> !part.isEmpty())
+        .collect(joining(", "));
+  }
+
+  private String hazardsInMarkdown() {
+    StringBuilder text = new StringBuilder();
     if (!hazards.isEmpty()) {
       text.append("\nThe suite has ")
           .append(Words.count(hazards.size(), "hazard"))
@@ -130,6 +160,11 @@ public record GuardSummary(
                       .append(Markdown.escape(hazard.remedy(), 200))
                       .append('\n'));
     }
+    return text.toString();
+  }
+
+  private String notesInMarkdown() {
+    StringBuilder text = new StringBuilder();
     if (!assumedTables.isEmpty()) {
       text.append(
               "\nThese tables count as large for want of a size. Correct the figures in a copy of `")

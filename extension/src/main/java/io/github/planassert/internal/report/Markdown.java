@@ -1,202 +1,210 @@
 package io.github.planassert.internal.report;
 
-import io.github.planassert.internal.baseline.Change.Verdict;
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.change.Verdict;
 import io.github.planassert.internal.report.Entry.Status;
 import io.github.planassert.internal.text.Words;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Writes the report for a reviewer, small enough for a pull-request comment. */
 final class Markdown {
-  /** Leaves room under 60,000 characters for the list of what was left out. */
-  private static final int BUDGET = 52_000;
+  /** Leaves room under 60,000 characters for what follows the details. */
+  private static final int BUDGET = 50_000;
 
-  private static final int MOST_CHANGES = 12;
+  private static final int MOST_ROWS = 20;
+  private static final int MOST_TESTS = 5;
   private static final int MOST_DIFF_LINES = 60;
   private static final int MOST_OBSOLETE = 20;
+
+  /**
+   * GitHub finds mentions, references and links after unescaping, so those get an invisible gap.
+   */
+  private static final String LINKS = "@|#|(?<!\\.java|\\.scala|\\.kt|\\.sql):(?=\\S)|www(?=\\.)";
 
   private Markdown() {}
 
   static String of(Report report) {
-    List<Entry> changed =
-        report.baselines().stream().filter(entry -> entry.status() != Status.UNCHANGED).toList();
-    // The same change in many tests stands once, under the first of them.
-    Map<List<Object>, Set<Entry>> testsByChange = new HashMap<>();
-    changed.forEach(
-        entry ->
-            entry
-                .changes()
-                .forEach(
-                    change ->
-                        testsByChange
-                            .computeIfAbsent(
-                                identityOf(change),
-                                unused -> Collections.newSetFromMap(new IdentityHashMap<>()))
-                            .add(entry)));
-    Set<List<Object>> told = new HashSet<>();
-    List<Entry> notable = new ArrayList<>();
-    for (Entry entry : changed) {
-      List<Entry.Item> fresh =
-          entry.changes().stream().filter(change -> !told.contains(identityOf(change))).toList();
-      fresh.forEach(change -> told.add(identityOf(change)));
-      if (entry.changes().isEmpty() || !fresh.isEmpty()) {
-        notable.add(
-            new Entry(
-                entry.test(),
-                entry.file(),
-                entry.status(),
-                fresh,
-                entry.problem(),
-                entry.diff(),
-                entry.picture()));
-      }
-    }
+    Findings findings = new Findings(report);
+    List<Findings.Row> rows = findings.rows();
     StringBuilder text =
-        new StringBuilder(
-            headline(
-                report,
-                changed,
-                notable.stream().mapToLong(entry -> entry.count(Verdict.REGRESSION)).sum()));
-    // Every summary gets its room before any picture does.
-    List<String> summaries =
-        notable.stream()
-            .map(
-                entry ->
-                    summary(
-                        entry,
-                        change -> testsByChange.getOrDefault(identityOf(change), Set.of()).size()))
-            .toList();
-    String guard = report.guard() == null ? "" : report.guard().toMarkdown();
-    int room = BUDGET - guard.length();
-    // In a first run the hazards are the news, and hundreds of new baselines are not.
-    boolean guardFirst = notable.stream().allMatch(entry -> entry.changes().isEmpty());
-    text.append(guardFirst ? guard : "");
-    int shown = 0;
-    while (shown < summaries.size() && summaries.get(shown).length() <= room) {
-      room -= summaries.get(shown++).length();
+        new StringBuilder("## Spark plans: " + escape(findings.answer(), 500) + "\n");
+    text.append(table(rows))
+        .append(passing(findings.passing(), report.acceptCommand()))
+        .append(files(findings));
+    text.append("\n").append(findings.tally()).append(".");
+    if (!findings.where(Entry::failed).isEmpty()) {
+      text.append(" If that is intended, accept it and commit the files:\n\n")
+          .append(fenced("sh", report.acceptCommand()));
+    } else {
+      text.append("\n");
     }
-    int withoutDetails = 0;
-    for (int i = 0; i < shown; i++) {
-      String details = details(notable.get(i));
-      boolean fits = details.length() <= room;
-      text.append(summaries.get(i)).append(fits ? details : "");
-      room -= fits ? details.length() : 0;
-      withoutDetails += fits ? 0 : 1;
-    }
-    if (shown < notable.size() || withoutDetails > 0) {
-      text.append("\n**Left out** for length: ")
-          .append(Words.count(notable.size() - shown, "baseline"))
-          .append(", and the picture and diff of ")
-          .append(withoutDetails)
-          .append(" more. `report.json` has them all.\n");
-    }
-    return text.append(guardFirst ? "" : guard).append(obsolete(report.obsolete())).toString();
-  }
-
-  private static List<Object> identityOf(Entry.Item change) {
-    return List.of(change.verdict(), change.located());
-  }
-
-  private static String headline(Report report, List<Entry> notable, long regressions) {
-    long failed = notable.stream().filter(entry -> entry.status().failed()).count();
-    String verdict =
-        notable.isEmpty()
-            ? "no changes"
-            : regressions > 0
-                ? Words.count(regressions, "regression")
-                : failed > 0 ? Words.count(failed, "baseline") + " to accept" : "no regressions";
-    return "## Spark plans: "
-        + verdict
-        + "\n\n"
-        + Words.count(report.baselines().size(), "baseline")
-        + ": "
-        + failed
-        + " failed, "
-        + (notable.size() - failed)
-        + " changed and accepted, "
-        + (report.baselines().size() - notable.size())
-        + " unchanged.\n"
-        + (failed == 0
+    // Where nothing has changed, the hazards that the suite has are the news.
+    String guard =
+        report.guard() == null
             ? ""
-            : "\nIf the changes are intended, accept them and commit the files:\n\n"
-                + fenced("sh", report.acceptCommand()));
+            : report.guard().toMarkdown(rows.isEmpty() && findings.passing().isEmpty());
+    int room = BUDGET - text.length() - guard.length();
+    Set<Entry> shown = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Findings.Row row : rows.subList(0, Math.min(rows.size(), MOST_ROWS))) {
+      String details = details(row, shown.add(row.entries().get(0)));
+      if (details.length() > room) {
+        text.append("\nThe other details are left out for length. `report.json` has them all.\n");
+        break;
+      }
+      text.append(details);
+      room -= details.length();
+    }
+    return text.append(guard).append(obsolete(report.obsolete())).toString();
   }
 
-  private static String summary(Entry entry, ToIntFunction<Entry.Item> tests) {
+  private static String table(List<Findings.Row> rows) {
+    if (rows.isEmpty()) {
+      return "";
+    }
     StringBuilder text =
-        new StringBuilder(
-            "\n### "
-                + escape(entry.test(), 200)
-                + switch (entry.status()) {
-                  case MISSING -> ": no baseline";
-                  case INVALID -> ": unreadable baseline";
-                  case ACCEPTED -> " (accepted)";
-                  case ADDED -> ": new baseline";
-                  case REMOVED -> ": baseline removed";
-                  case CHANGED, UNCHANGED -> "";
-                }
-                + "\n\n");
-    if (!entry.problem().isEmpty()) {
-      text.append(escape(entry.problem(), 400)).append('\n');
+        new StringBuilder("\n| line | change | cost | tests |\n| --- | --- | --- | --- |\n");
+    for (Findings.Row row : rows.subList(0, Math.min(rows.size(), MOST_ROWS))) {
+      Entry.Item item = row.item();
+      String label =
+          item.verdict().label()
+              + (row.entries().stream().anyMatch(Entry::failed) ? "" : ", accepted");
+      text.append(
+          Stream.of(
+                  item.location() == null ? "not known" : escape(item.location().toString(), 80),
+                  "**"
+                      + Character.toUpperCase(label.charAt(0))
+                      + label.substring(1)
+                      + "**: "
+                      + escape(item.text(), 200),
+                  item.cost().isEmpty() ? "not known" : item.cost().replace("->", "\u2192"),
+                  escape(tests(row.entries(), 1), 120))
+              .collect(joining(" | ", "| ", " |\n")));
     }
-    entry.changes().stream()
-        .limit(MOST_CHANGES)
+    return text
+        + (rows.size() > MOST_ROWS
+            ? "\n" + Words.count(rows.size() - MOST_ROWS, "more line") + " in `report.json`.\n"
+            : "");
+  }
+
+  private static String passing(List<Entry> entries, String acceptCommand) {
+    if (entries.isEmpty()) {
+      return "";
+    }
+    List<String> changes =
+        entries.stream()
+            .flatMap(entry -> entry.changes().stream())
+            .sorted(comparing(Entry.Item::verdict))
+            .map(Entry.Item::located)
+            .distinct()
+            .toList();
+    boolean isOpen = entries.stream().anyMatch(entry -> entry.status() == Status.CHANGED);
+    boolean gains = entries.stream().anyMatch(entry -> entry.verdict() == Verdict.IMPROVEMENT);
+    return "\n**No worse**, in "
+        + Words.count(entries.size(), "job")
+        + ": "
+        + escape(changes.stream().limit(2).collect(joining("; ")), 400)
+        + (changes.size() > 2 ? "; and " + (changes.size() - 2) + " more" : "")
+        + "."
+        + (isOpen
+            ? (gains ? " Lock in the gains with " : " Bring the baselines up to date with ")
+                + code(acceptCommand)
+                + "."
+            : "")
+        + "\n";
+  }
+
+  /** What there is to say of files as a whole. */
+  private static String files(Findings findings) {
+    StringBuilder text = new StringBuilder();
+    Map.of(
+            Status.MISSING,
+            "No baseline",
+            Status.ADDED,
+            "New baseline",
+            Status.REMOVED,
+            "Baseline removed")
+        .entrySet()
+        .stream()
+        .sorted(Map.Entry.comparingByKey())
         .forEach(
-            change -> {
-              String label =
-                  change.verdict() == Verdict.REGRESSION
-                      ? "**Regression**"
-                      : change.verdict() == Verdict.IMPROVEMENT ? "Improvement" : "Neutral";
-              text.append("- ")
-                  .append(label)
-                  .append(": ")
-                  .append(escape(change.located(), 300))
-                  .append(
-                      tests.applyAsInt(change) > 1
-                          ? " (in " + tests.applyAsInt(change) + " tests)"
-                          : "")
-                  .append(change.why().isEmpty() ? "" : "\n  - Why: " + escape(change.why(), 500))
-                  .append(
-                      change.remedy().isEmpty() ? "" : "\n  - Try: " + escape(change.remedy(), 300))
-                  .append(
-                      change.consequences().isEmpty()
-                          ? ""
-                          : "\n  - With it: " + escape(Words.list(change.consequences(), 4), 500))
-                  .append('\n');
+            title -> {
+              List<Entry> entries = findings.where(entry -> entry.status() == title.getKey());
+              text.append(
+                  entries.isEmpty()
+                      ? ""
+                      : "\n**"
+                          + title.getValue()
+                          + "**: "
+                          + escape(tests(entries, MOST_TESTS), 1000)
+                          + ".\n");
             });
-    if (entry.changes().size() > MOST_CHANGES) {
-      text.append("- ")
-          .append(Words.count(entry.changes().size() - MOST_CHANGES, "more change"))
-          .append(" in `report.json`\n");
-    }
+    findings.where(entry -> !entry.problem().isEmpty()).stream()
+        .limit(MOST_TESTS)
+        .forEach(
+            entry ->
+                text.append("\n")
+                    .append(entry.status() == Status.INVALID ? "**Unreadable baseline** of " : "")
+                    .append(escape(entry.test() + ": " + entry.problem(), 500))
+                    .append("\n"));
     return text.toString();
   }
 
-  private static String details(Entry entry) {
-    return entry.diff().isEmpty()
-        ? ""
-        : "\n"
-            + fenced("mermaid", entry.picture())
-            + "\n<details><summary>Diff</summary>\n\n"
-            + fenced("diff", Words.firstLines(entry.diff(), MOST_DIFF_LINES, 200))
-            + "\n</details>\n";
+  private static String details(Findings.Row row, boolean withPlan) {
+    Entry.Item item = row.item();
+    Entry entry = row.entries().get(0);
+    String body =
+        bullet("Why", item.why())
+            + bullet("Try", item.remedy())
+            + bullet("With it", Words.list(item.consequences(), 4))
+            + bullet("Counted as 100 GB, for want of a size", Words.list(entry.unsized(), 4))
+            + bullet("Tests", row.entries().size() > 1 ? tests(row.entries(), MOST_TESTS) : "")
+            + (withPlan && !entry.picture().isEmpty()
+                ? "\n" + fenced("mermaid", entry.picture())
+                : "")
+            + (withPlan
+                ? "\n" + fenced("diff", Words.firstLines(entry.diff(), MOST_DIFF_LINES, 200))
+                : "");
+    return body.isEmpty() ? "" : folded(Words.oneLine(item.located(), 150), body);
+  }
+
+  private static String bullet(String title, String text) {
+    return text.isEmpty() ? "" : "- **" + title + ":** " + escape(text, 600) + "\n";
+  }
+
+  private static String tests(List<Entry> entries, int most) {
+    return Words.list(entries.stream().map(Entry::test).toList(), most);
   }
 
   private static String obsolete(List<String> files) {
-    if (files.isEmpty()) {
-      return "";
-    }
-    String list = Words.firstLines(String.join("\n", files), MOST_OBSOLETE, 250);
-    return "\n### Baselines whose test no longer exists\n\nDelete these files if the tests are gone for good.\n\n"
-        + fenced("text", list);
+    return files.isEmpty()
+        ? ""
+        : folded(
+            Words.count(files.size(), "baseline") + " whose test no longer exists",
+            "Delete these files if the tests are gone for good.\n\n"
+                + fenced("text", Words.firstLines(String.join("\n", files), MOST_OBSOLETE, 250)));
+  }
+
+  /** A title is HTML, in which a backslash escapes nothing. */
+  static String folded(String title, String body) {
+    String html =
+        title
+            .replace("&", "&amp;")
+            .replace("<", "&lt;")
+            .replace(">", "&gt;")
+            .replaceAll(LINKS, "$0&#8203;");
+    return "\n<details><summary>" + html + "</summary>\n\n" + body.strip() + "\n\n</details>\n";
+  }
+
+  private static String code(String text) {
+    return text.contains("`") ? escape(text, 300) : "`" + Words.oneLine(text, 300) + "`";
   }
 
   static String fenced(String language, String content) {
@@ -211,12 +219,10 @@ final class Markdown {
     return fence + language + "\n" + content + "\n" + fence + "\n";
   }
 
-  /**
-   * GitHub finds mentions, references and links after unescaping, so those get an invisible gap.
-   */
+  /** Keeps text from being read as Markdown. */
   static String escape(String text, int longest) {
     return Words.oneLine(text, longest)
         .replaceAll("[\\\\`*\\[\\]<>&|~$!#]|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])", "\\\\$0")
-        .replaceAll("@|#|:(?=\\S)|www(?=\\.)", "$0&#8203;");
+        .replaceAll(LINKS, "$0&#8203;");
   }
 }

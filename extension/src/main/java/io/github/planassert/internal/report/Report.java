@@ -2,7 +2,6 @@ package io.github.planassert.internal.report;
 
 import static java.util.Comparator.comparing;
 
-import io.github.planassert.internal.baseline.Change.Verdict;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +29,10 @@ public record Report(
         acceptCommand,
         entries.stream()
             .sorted(
-                comparing((Entry entry) -> entry.count(Verdict.REGRESSION) == 0)
+                comparing((Entry entry) -> !entry.verdict().fails())
+                    .thenComparing(entry -> !entry.failed())
                     .thenComparing(Entry::status)
-                    .thenComparing(comparing(Entry::mostBytes).reversed())
+                    .thenComparing(comparing(Entry::weight).reversed())
                     .thenComparing(Entry::file))
             .toList(),
         obsolete,

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -55,9 +56,18 @@ public final class ReportFiles {
 
   private ReportFiles() {}
 
-  /** Synchronized, because a file lock keeps out other JVMs only. */
+  /**
+   * Synchronized, because a file lock keeps out other JVMs only.
+   *
+   * @param summary takes the lines for the console, while no other JVM can have newer ones
+   */
   public static synchronized void publish(
-      Path folder, String runId, String acceptCommand, Fragment own, Supplier<Survey> survey) {
+      Path folder,
+      String runId,
+      String acceptCommand,
+      Fragment own,
+      Supplier<Survey> survey,
+      Consumer<String> summary) {
     String run = UUID.nameUUIDFromBytes(runId.getBytes(UTF_8)).toString();
     Path fragments = folder.resolve("fragments");
     try {
@@ -81,7 +91,7 @@ public final class ReportFiles {
             fragments.resolve(String.format(Locale.ROOT, "%s-%06d.json", run, all.size())),
             JSON.writeValueAsString(fragment));
         all.add(fragment);
-        write(folder, merge(acceptCommand, all));
+        summary.accept(write(folder, merge(acceptCommand, all)));
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot write the plan report in " + folder + ": " + e, e);
@@ -101,10 +111,11 @@ public final class ReportFiles {
         all.add(new Fragment("", read.checked(), read.guarded(), read.survey()));
       }
     }
-    write(Path.of(arguments[0]), merge(arguments[1], all));
+    System.out.print(write(Path.of(arguments[0]), merge(arguments[1], all)));
   }
 
-  private static void write(Path folder, Report report) throws IOException {
+  /** Returns the lines for the console. */
+  private static String write(Path folder, Report report) throws IOException {
     TextFiles.write(
         folder.resolve("report.json"),
         JSON.writerWithDefaultPrettyPrinter().writeValueAsString(report) + "\n");
@@ -113,6 +124,7 @@ public final class ReportFiles {
     if (guard != null && !guard.assumedTables().isEmpty()) {
       TextFiles.write(folder.resolve(SIZES), guard.sizesToFillIn());
     }
+    return Summary.of(report, folder.resolve("report.md"));
   }
 
   /** Only files with the names that we give, since the folder may be one of the user's. */

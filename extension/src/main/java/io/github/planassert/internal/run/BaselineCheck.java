@@ -54,7 +54,7 @@ public final class BaselineCheck {
                         .apartFromRdds())
             .toList(),
         () ->
-            new BaselineFile(task.test().run(), name, subject::in, List.of())
+            new BaselineFile(task.test().run(), name, subject::in, List.of(), task.test().tables())
                 .verify(identity.id())
                 .map(toError)
                 .ifPresent(task.test()::failAtEnd));

@@ -1,16 +1,17 @@
 package io.github.planassert.internal.run;
 
-import static java.util.stream.Collectors.joining;
-
 import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.baseline.BaselineName;
+import io.github.planassert.internal.baseline.Diffs;
 import io.github.planassert.internal.baseline.PartialRun;
+import io.github.planassert.internal.change.Verdict;
 import io.github.planassert.internal.check.Unmet;
+import io.github.planassert.internal.report.ChangesText;
 import io.github.planassert.internal.report.Entry;
 import io.github.planassert.internal.report.Entry.Status;
+import io.github.planassert.internal.spark.snapshot.DeclaredTables;
 import io.github.planassert.internal.text.TextFiles;
-import io.github.planassert.internal.text.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares one baseline file with what a test found, or writes it. */
 final class BaselineFile {
-  private static final int MOST_CHANGES = 10;
-  private static final int MOST_LINES = 45;
-  private static final int LONGEST_LINE = 400;
 
   private final Run run;
   private final BaselineName name;
@@ -30,6 +28,7 @@ final class BaselineFile {
   private final IntFunction<Baseline> inFormat;
   private final Baseline found;
   private final PartialRun part;
+  private final DeclaredTables tables;
 
   /**
    * A file, and what to compare it with.
@@ -38,8 +37,13 @@ final class BaselineFile {
    * @param invocations those that ran, if others that share the file did not
    */
   BaselineFile(
-      Run run, BaselineName name, IntFunction<Baseline> inFormat, List<String> invocations) {
+      Run run,
+      BaselineName name,
+      IntFunction<Baseline> inFormat,
+      List<String> invocations,
+      DeclaredTables tables) {
     part = new PartialRun(invocations);
+    this.tables = tables;
     this.run = run;
     this.name = name;
     file = TextFiles.in(run.settings().baselineDir(), name.path());
@@ -48,13 +52,17 @@ final class BaselineFile {
   }
 
   /**
-   * Throws for a baseline that differs or cannot be read, and returns the failure for a missing
-   * one.
+   * Throws for a change that fails or a baseline that cannot be read, and returns the failure for a
+   * missing one.
    *
    * @param testId null for the guard's, whose names are its own
    */
   Optional<Unmet> verify(@Nullable String testId) {
     boolean update = run.settings().updatesBaselines();
+    // Read at once, so that a misspelt setting does not wait for the first change.
+    boolean failsOnChange = run.settings().failsOnChange(testId != null);
+    run.settings().tolerance();
+    run.noteTables(tables);
     String text = found.text();
     if (testId != null) {
       run.claim(name, testId, text);
@@ -77,7 +85,8 @@ final class BaselineFile {
     Baseline actual = completed.apply(stored.format());
     boolean same = whole == found || expected.text().equals(actual.text());
     if (!same && !update) {
-      throw changed(expected, actual);
+      judge(expected, actual, failsOnChange);
+      return Optional.empty();
     }
     // The plans of the invocations that did not run exist only in the file's own format.
     Baseline accepted =
@@ -90,9 +99,7 @@ final class BaselineFile {
     } else {
       run.record(
           name,
-          run.settings()
-              .compareTo()
-              .map(base -> run.since(base, name, completed))
+          sinceBase(completed)
               .orElseGet(() -> Entry.plain(name.title(), shown(), Status.UNCHANGED, "")));
       if (stored.format() < Baseline.FORMAT) {
         run.noteOldFormat();
@@ -124,17 +131,20 @@ final class BaselineFile {
     run.record(
         name,
         run.since(
-            base, name, format -> format == accepted.format() ? accepted : inFormat.apply(format)));
+            base,
+            name,
+            format -> format == accepted.format() ? accepted : inFormat.apply(format),
+            tables));
     TextFiles.write(file, accepted.text());
   }
 
   private Unmet missing() {
-    Entry entry = run.since(run.settings().baselineDir(), name, inFormat);
-    run.record(name, entry.as(Status.MISSING, entry.problem()));
+    Entry entry = run.since(run.settings().baselineDir(), name, inFormat, tables);
+    run.record(name, entry.as(Status.MISSING, true, entry.problem()));
     String plan =
         entry.problem().isEmpty()
-            ? "The plan is:\n\n" + indented(found.text())
-            : entry.problem() + (entry.changes().isEmpty() ? "" : "\n\n" + describe(entry));
+            ? "The plan is:\n\n" + ChangesText.indented(Diffs.readable(found))
+            : entry.problem() + (entry.changes().isEmpty() ? "" : "\n\n" + ChangesText.of(entry));
     return new Unmet(
         "Expecting the plan to match its baseline, but there is no baseline "
             + shown()
@@ -144,14 +154,37 @@ final class BaselineFile {
             + acceptance());
   }
 
-  private Unmet changed(Baseline expected, Baseline actual) {
-    Entry entry = Entry.compared(name.title(), shown(), Status.CHANGED, expected, actual);
-    run.record(name, entry);
-    return new Unmet(
-        "Expecting the plan to match its baseline "
-            + shown()
-            + ", but it has changed.\n\n"
-            + describe(entry)
+  private Optional<Entry> sinceBase(IntFunction<Baseline> now) {
+    return run.settings().compareTo().map(base -> run.since(base, name, now, tables));
+  }
+
+  private void judge(Baseline expected, Baseline actual, boolean failsOnChange) {
+    Entry entry =
+        Entry.compared(
+            name.title(), shown(), Status.CHANGED, run.compare(expected, actual, tables));
+    if (!failsOnChange && !entry.verdict().fails()) {
+      // A change that passes must not hide a regression that the branch has accepted.
+      run.record(
+          name,
+          sinceBase(format -> format == actual.format() ? actual : inFormat.apply(format))
+              .filter(accepted -> accepted.verdict().fails())
+              .orElse(entry));
+      return;
+    }
+    run.record(name, entry.as(Status.CHANGED, true, ""));
+    String expectation =
+        failsOnChange
+            ? "to match its baseline " + shown() + ", but it has changed"
+            : "to be no worse than its baseline "
+                + shown()
+                + (entry.verdict() == Verdict.REGRESSION
+                    ? ", but it is worse"
+                    : ", but cannot tell");
+    throw new Unmet(
+        "Expecting the plan "
+            + expectation
+            + ".\n\n"
+            + ChangesText.of(entry)
             + "\n\n"
             + acceptance(),
         expected.text(),
@@ -184,30 +217,6 @@ final class BaselineFile {
     }
   }
 
-  private static String describe(Entry entry) {
-    String changes =
-        entry.changes().stream()
-            .limit(MOST_CHANGES)
-            .map(
-                change ->
-                    Words.oneLine(change.verdict().label() + ": " + change.located(), LONGEST_LINE)
-                        + part("Why", change.why())
-                        + part("Try", change.remedy())
-                        + part("With it", Words.list(change.consequences(), 4)))
-            .distinct()
-            .collect(joining("\n"));
-    int more = entry.changes().size() - MOST_CHANGES;
-    return (changes
-                + (more > 0 ? "\n... " + Words.count(more, "more change") + " in the report" : ""))
-            .indent(2)
-        + "\n"
-        + indented(entry.diff());
-  }
-
-  private static String part(String title, String text) {
-    return text.isEmpty() ? "" : "\n  " + title + ": " + Words.oneLine(text, LONGEST_LINE) + ".";
-  }
-
   private String acceptance() {
     return "If this plan is right, accept it and commit the file:\n  " + acceptCommand();
   }
@@ -218,9 +227,5 @@ final class BaselineFile {
 
   private String shown() {
     return run.shown(name.path());
-  }
-
-  private static String indented(String lines) {
-    return Words.firstLines(lines, MOST_LINES, LONGEST_LINE).indent(2).stripTrailing();
   }
 }

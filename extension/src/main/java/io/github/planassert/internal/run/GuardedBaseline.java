@@ -12,6 +12,7 @@ import io.github.planassert.internal.report.GuardedTest;
 import io.github.planassert.internal.spark.guard.CodeUnderTest;
 import io.github.planassert.internal.spark.guard.Outcome;
 import io.github.planassert.internal.spark.record.Recording;
+import io.github.planassert.internal.spark.snapshot.DeclaredTables;
 import io.github.planassert.plan.Plan;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -51,6 +52,7 @@ public final class GuardedBaseline {
   private final SortedSet<String> assumedTables = new TreeSet<>();
   private final Map<String, String> inputs = new TreeMap<>();
   private final SortedSet<String> unguarded = new TreeSet<>();
+  private DeclaredTables tables = DeclaredTables.NONE;
   private boolean hasFormer;
   private boolean partial;
   private boolean hasFailed;
@@ -70,12 +72,13 @@ public final class GuardedBaseline {
   }
 
   /** An initializer runs in whichever test comes first, so it has a baseline to itself. */
-  static void verifyInitializer(Run run, StackTraceElement frame, Outcome outcome) {
+  static void verifyInitializer(
+      Run run, StackTraceElement frame, Outcome outcome, DeclaredTables tables) {
     String field = CodeUnderTest.methodOf(frame).replaceFirst("\\$lzy.*", "");
     GuardedBaseline baseline =
         new GuardedBaseline(
             run, new BaselineName(frame.getClassName(), OF_CLASS, field + "." + GUARD));
-    baseline.add("", outcome, Optional.empty(), List.of());
+    baseline.add("", outcome, Optional.empty(), List.of(), tables);
     baseline.verify();
   }
 
@@ -94,8 +97,13 @@ public final class GuardedBaseline {
   }
 
   synchronized void add(
-      String label, Outcome outcome, Optional<Outcome> former, List<String> unrecorded) {
+      String label,
+      Outcome outcome,
+      Optional<Outcome> former,
+      List<String> unrecorded,
+      DeclaredTables declared) {
     labels.add(label);
+    tables = declared;
     latest = new Plans();
     Recording recording = outcome.recording();
     Hazards found = new Hazards(recording.runs(), recording.idleCaches());
@@ -122,7 +130,7 @@ public final class GuardedBaseline {
   }
 
   /**
-   * Throws {@link Unmet} if the run that was added last has a plan that the file lacks, so that
+   * Throws {@link Unmet} if a plan of the run that was added last fails against the file, so that
    * this very run fails.
    */
   public synchronized void verifyLatest() {
@@ -134,8 +142,8 @@ public final class GuardedBaseline {
   }
 
   /**
-   * Called after the last run. Throws {@link Unmet} unless the plans match the file, or writes
-   * them.
+   * Called after the last run. Writes the plans, or throws {@link Unmet} if they fail against the
+   * file.
    */
   public synchronized void verify() {
     if (done || labels.isEmpty()) {
@@ -174,7 +182,7 @@ public final class GuardedBaseline {
             : found;
     try {
       Optional<Unmet> missing =
-          new BaselineFile(run, name, format -> format == 2 ? former : found, invocations)
+          new BaselineFile(run, name, format -> format == 2 ? former : found, invocations, tables)
               .verify(null);
       if (missing.isPresent()) {
         throw missing.get();

@@ -5,8 +5,9 @@ import static java.util.Comparator.comparing;
 import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.baseline.BaselineName;
-import io.github.planassert.internal.baseline.Comparison;
+import io.github.planassert.internal.change.Comparison;
 import io.github.planassert.internal.text.TextFiles;
+import io.github.planassert.plan.Statistics;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,15 @@ final class Renames {
         .min(
             comparing(
                 orphan ->
-                    Comparison.of(orphan.baseline(), now.apply(orphan.baseline().format())).size()))
+                    Comparison.of(
+                            orphan.baseline(),
+                            now.apply(orphan.baseline().format()),
+                            table -> Statistics.NONE,
+                            0)
+                        .causes()
+                        .stream()
+                        .mapToInt(cause -> cause.changes().size())
+                        .sum()))
         .map(Orphan::path);
   }
 }

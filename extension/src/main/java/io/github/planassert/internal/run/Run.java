@@ -1,13 +1,17 @@
 package io.github.planassert.internal.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.planassert.internal.baseline.Baseline;
 import io.github.planassert.internal.baseline.BaselineFormat;
 import io.github.planassert.internal.baseline.BaselineName;
+import io.github.planassert.internal.change.Comparison;
 import io.github.planassert.internal.report.Entry;
 import io.github.planassert.internal.report.Entry.Status;
 import io.github.planassert.internal.report.GuardedTest;
 import io.github.planassert.internal.report.ReportFiles;
 import io.github.planassert.internal.spark.guard.CodeUnderTest;
+import io.github.planassert.internal.spark.snapshot.DeclaredTables;
 import io.github.planassert.internal.text.TextFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +23,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
@@ -50,6 +55,9 @@ public final class Run {
   private final @Nullable ReentrantLock turn;
 
   private @Nullable Runnable stopWatching;
+
+  /** The latest test's, which also serve for the baselines whose tests do not run. */
+  private volatile DeclaredTables latestTables = DeclaredTables.NONE;
 
   public Run(RunSettings settings, boolean isParallel) {
     this.settings = settings;
@@ -142,11 +150,19 @@ public final class Run {
 
   /** An invocation that passes does not clear another's failure. */
   void record(BaselineName name, Entry entry) {
-    entries.merge(name.path(), entry, (first, next) -> first.status().failed() ? first : next);
+    entries.merge(name.path(), entry, (first, next) -> first.failed() ? first : next);
   }
 
   boolean hasFile(BaselineName name) {
     return Files.exists(TextFiles.in(settings.baselineDir(), name.path()));
+  }
+
+  Comparison compare(Baseline before, Baseline after, DeclaredTables tables) {
+    return Comparison.of(before, after, tables::statisticsOf, settings.tolerance());
+  }
+
+  void noteTables(DeclaredTables tables) {
+    latestTables = tables;
   }
 
   void recordGuarded(GuardedTest test) {
@@ -176,20 +192,21 @@ public final class Run {
    *
    * @param now the baseline in the format of that version
    */
-  Entry since(Path folder, BaselineName name, IntFunction<Baseline> now) {
+  Entry since(Path folder, BaselineName name, IntFunction<Baseline> now, DeclaredTables tables) {
     String path = name.path();
     Path earlier = TextFiles.in(folder, path);
     if (Files.exists(earlier)) {
-      return since(earlier, path, now);
+      return since(earlier, path, now, tables);
     }
     return renames
         .computeIfAbsent(folder, unused -> new Renames(folder, new ObsoleteBaselines(settings)))
         .predecessorOf(name, now)
         .map(
             old -> {
-              Entry entry = since(TextFiles.in(folder, old), path, now);
+              Entry entry = since(TextFiles.in(folder, old), path, now, tables);
               return entry.as(
                   Status.ACCEPTED,
+                  false,
                   "It is compared with "
                       + shown(old)
                       + ", whose test is gone"
@@ -198,12 +215,13 @@ public final class Run {
         .orElseGet(() -> Entry.plain(title(path), shown(path), Status.ADDED, ""));
   }
 
-  private Entry since(Path earlier, String path, IntFunction<Baseline> now) {
+  private Entry since(Path earlier, String path, IntFunction<Baseline> now, DeclaredTables tables) {
     try {
       Baseline before = BaselineFormat.parse(TextFiles.read(earlier));
       Baseline after = now.apply(before.format());
       return after.format() == before.format()
-          ? Entry.compared(title(path), shown(path), Status.ACCEPTED, before, after)
+          ? Entry.compared(
+              title(path), shown(path), Status.ACCEPTED, compare(before, after, tables))
           : Entry.plain(
               title(path),
               shown(path),
@@ -231,7 +249,20 @@ public final class Run {
               List.copyOf(entries.values()),
               List.copyOf(guarded),
               null),
-          this::survey);
+          this::survey,
+          this::tell);
+    }
+  }
+
+  private void tell(String summary) {
+    Path folder = settings.summaryDir().filter(Files::isDirectory).orElse(null);
+    if (folder == null) {
+      System.err.print(summary);
+    } else {
+      TextFiles.write(
+          folder.resolve(
+              UUID.nameUUIDFromBytes(settings.reportDir().toString().getBytes(UTF_8)) + ".txt"),
+          summary);
     }
   }
 
@@ -257,7 +288,7 @@ public final class Run {
               Path earlier = TextFiles.in(base, path);
               changed.add(
                   Files.exists(earlier)
-                      ? since(earlier, path, format -> now)
+                      ? since(earlier, path, format -> now, latestTables)
                       : Entry.plain(title(path), shown(path), Status.ADDED, ""));
             }
           } catch (BaselineFormat.Unreadable | IllegalArgumentException e) {

@@ -21,6 +21,8 @@ public final class RunSettings {
       Stream.of(
               "guard",
               "sizes",
+              "failOn",
+              "tolerance",
               "fast",
               "master",
               "baselines",
@@ -74,6 +76,36 @@ public final class RunSettings {
           "planassert.baselines is \"update\" in a pull-request check, which would then accept every change. Remove that setting, and accept plans on your own machine.");
     }
     return mode.equalsIgnoreCase("update");
+  }
+
+  /** Whether any change fails its test, and not only one for the worse. */
+  public boolean failsOnChange(boolean byDefault) {
+    String value = get("planassert.failOn").orElse(byDefault ? "change" : "regression");
+    if (!value.equalsIgnoreCase("change") && !value.equalsIgnoreCase("regression")) {
+      throw new IllegalArgumentException(
+          "planassert.failOn is \""
+              + value
+              + "\". Set it to \"regression\" to fail only what is worse, or to \"change\" to fail every change.");
+    }
+    return value.equalsIgnoreCase("change");
+  }
+
+  /** The share by which a job's work may rise. */
+  public double tolerance() {
+    String value = get("planassert.tolerance").orElse("20%");
+    // A bare 0.5 or 1.5 could be a share, a factor or a percentage.
+    if (!value.matches("\\d{1,9}(\\.\\d{1,9})? ?%|0|[1-9]\\d{1,8}")) {
+      throw new IllegalArgumentException(
+          "planassert.tolerance is \""
+              + value
+              + "\". Give the rise in a job's work that may pass as a percentage, such as 20%.");
+    }
+    return Double.parseDouble(value.replace("%", "")) / 100;
+  }
+
+  /** Where to leave the summary for a plugin, which prints it once the whole build has ended. */
+  Optional<Path> summaryDir() {
+    return get("planassert.summaryDir").map(Path::of);
   }
 
   /** The source and class folders of the module's other test tasks, which share its baselines. */

@@ -4,6 +4,7 @@ import io.github.planassert.internal.spark.guard.GuardedQueries;
 import io.github.planassert.internal.spark.guard.Guarding;
 import io.github.planassert.internal.spark.session.RightSession;
 import io.github.planassert.internal.spark.session.Scope;
+import io.github.planassert.internal.spark.snapshot.DeclaredTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ public final class RunningTest {
   private final List<AssertionError> postponed = new ArrayList<>();
   private @Nullable GuardedQueries guard;
   private @Nullable GuardedBaseline baseline;
+  private DeclaredTables tablesOfGuard = DeclaredTables.NONE;
   private volatile @Nullable Scope scope;
   private volatile boolean hadUnmetCheck;
 
@@ -38,6 +40,7 @@ public final class RunningTest {
   /** Called before {@link #begin}. */
   public void guardWith(Guarding guarding, GuardedBaseline shared, @Nullable RunningTest ofClass) {
     baseline = shared;
+    tablesOfGuard = new DeclaredTables(guarding.sizes(), guarding.tables());
     guard =
         new GuardedQueries(
             guarding,
@@ -112,14 +115,22 @@ public final class RunningTest {
       baseline.notePartial();
       return;
     }
-    baseline.add(label, guard.outcome(!isClass), guard.formerOutcome(), guard.unrecorded());
+    baseline.add(
+        label, guard.outcome(!isClass), guard.formerOutcome(), guard.unrecorded(), tablesOfGuard);
     guard
         .ofInitializers()
-        .forEach((frame, outcome) -> GuardedBaseline.verifyInitializer(run, frame, outcome));
+        .forEach(
+            (frame, outcome) ->
+                GuardedBaseline.verifyInitializer(run, frame, outcome, tablesOfGuard));
   }
 
   Run run() {
     return run;
+  }
+
+  /** What it declares for its own checks. */
+  DeclaredTables tables() {
+    return Optional.ofNullable(scope).map(Scope::tables).orElse(DeclaredTables.NONE);
   }
 
   Optional<GuardedQueries> guard() {

@@ -28,8 +28,8 @@ class EditsTest {
           """
     DailySalesJob | broadcast(stores) | stores | paid.join
     DailySalesJob | paid.join | paid.repartition(col("product")).join | paid.repartition
-    DailySalesJob | .equalTo(day) | .leq(day) | + "/sales"
-    DailySalesJob | col("amount").gt(0) | abs(col("amount")).gt(0) | + "/sales"
+    DailySalesJob | .equalTo(day) | .leq(day) | .leq(day)
+    DailySalesJob | col("amount").gt(0) | abs(col("amount")).gt(0) | abs(col
     DailySalesJob | totals.repartition(col("region")) | totals | clustered.write
     DailySalesJob | located.groupBy | located.repartition(1).groupBy | located.repartition
     DailySalesJob | clustered.write() | clustered.count(); clustered.write() | clustered.write
@@ -44,7 +44,12 @@ class EditsTest {
     String source = TextFiles.read(folder.resolve(job + ".java"));
     long line = source.substring(0, source.indexOf(culprit) + 1).lines().count();
     assertThat(failure.getMessage())
-        .containsPattern("(?m)^  regression: .*, at " + job + ".java:" + line + "$");
+        .containsPattern(
+            "(?m)^  regression: "
+                + job
+                + ".java:"
+                + line
+                + ": .* work.*\\n    Why: .*\\n    Try: ");
   }
 
   @ParameterizedTest

@@ -11,6 +11,12 @@ public interface PlanassertExtension {
   /** A sizes file or snapshot for the guard: a test resource, or a path relative to the project. */
   Property<String> getSizes();
 
+  /** What fails a test: {@code regression}, the guard's default, or any {@code change}. */
+  Property<String> getFailOn();
+
+  /** By how much a job's work may rise; {@code 20%} by default. */
+  Property<String> getTolerance();
+
   /** Whether the JVM and the suite's own sessions are tuned for short runs. They are by default. */
   Property<Boolean> getFast();
 

@@ -99,6 +99,8 @@ public final class PlanassertPlugin implements Plugin<Project> {
           MapProperty<String, String> settings = task.getSettings();
           settings.put("guard", extension.getGuard().orElse(""));
           settings.put("sizes", extension.getSizes().orElse(""));
+          settings.put("failOn", extension.getFailOn().orElse(""));
+          settings.put("tolerance", extension.getTolerance().orElse(""));
           settings.put("fast", extension.getFast().map(String::valueOf));
           settings.put("acceptCommand", acceptCommand(project));
           settings.put("baselineDir", extension.getBaselineDir().map(plans -> wayTo(plans, home)));
@@ -153,6 +155,8 @@ public final class PlanassertPlugin implements Plugin<Project> {
     MapProperty<String, String> values = settings.getSettings();
     values.putAll(ifPresent("guard", guard));
     values.putAll(ifPresent("sizes", sizes));
+    values.putAll(ifPresent("failOn", stated.get("failOn").orElse(extension.getFailOn())));
+    values.putAll(ifPresent("tolerance", stated.get("tolerance").orElse(extension.getTolerance())));
     values.put(SettingsFile.PREFIX + "compareTo", compareTo);
     values.put(SettingsFile.PREFIX + "fast", fast.map(String::valueOf));
     values.put(SettingsFile.PREFIX + "checkOnly", stated.get("checkOnly").orElse(""));

@@ -57,6 +57,9 @@ public abstract class TestSettings implements CommandLineArgumentProvider {
             getReportDir().get(),
             "planassert.runId",
             "gradle",
+            // The task planReport prints one summary for all the test tasks.
+            "planassert.summaryDir",
+            getReportDir().get(),
             "planassert.otherTests",
             getOtherTests().getAsPath()));
     return settings.entrySet().stream()

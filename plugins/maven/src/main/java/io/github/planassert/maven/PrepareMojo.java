@@ -49,6 +49,12 @@ public final class PrepareMojo extends AbstractMojo {
   /** A sizes file or snapshot for the guard: a test resource, or a path relative to the module. */
   @Parameter private @Nullable String sizes;
 
+  /** What fails a test: {@code regression}, the guard's default, or any {@code change}. */
+  @Parameter private @Nullable String failOn;
+
+  /** By how much a job's work may rise; {@code 20%} by default. */
+  @Parameter private @Nullable String tolerance;
+
   /** Whether the JVM and the suite's own sessions are tuned for short runs. It is by default. */
   @Parameter private @Nullable Boolean fast;
 
@@ -90,6 +96,8 @@ public final class PrepareMojo extends AbstractMojo {
     Map<String, String> settings = new HashMap<>();
     settings.put("guard", ofBuild("guard", guard, ""));
     settings.put("sizes", ofBuild("sizes", sizes, ""));
+    settings.put("failOn", ofBuild("failOn", failOn, ""));
+    settings.put("tolerance", ofBuild("tolerance", tolerance, ""));
     settings.put("fast", ofBuild("fast", fast, "true"));
     settings.put("acceptCommand", acceptCommand());
 
@@ -109,6 +117,7 @@ public final class PrepareMojo extends AbstractMojo {
     warnOfOldRunners();
     // Surefire and Failsafe hand these to every JVM, whatever its flags.
     session.getUserProperties().putIfAbsent(RUN_ID, runIdOf(session));
+    Summaries.printAtEnd(session, getLog());
     addFlags(library.get(), Boolean.parseBoolean(inForce("fast", own, settings).strip()));
   }
 

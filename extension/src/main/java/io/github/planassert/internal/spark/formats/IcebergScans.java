@@ -59,6 +59,11 @@ public final class IcebergScans {
       case "NOT_NULL" -> Filter.Shape.NOT_NULL;
       case "EQ", "IS_NULL" -> Filter.Shape.ONE;
       case "IN" -> Filter.Shape.LIST;
+      case "NOT_EQ", "NOT_IN" -> Filter.Shape.ALL_BUT;
+      case "NOT" ->
+          filter.get("child").string("op").matches("EQ|IN")
+              ? Filter.Shape.ALL_BUT
+              : Filter.Shape.OTHER;
       case "GT", "GT_EQ" -> Filter.Shape.AT_LEAST;
       case "LT", "LT_EQ" -> Filter.Shape.AT_MOST;
       default -> Filter.Shape.OTHER;

@@ -57,21 +57,22 @@ final class Lineage {
     return expressions.stream().map(this::key).toList();
   }
 
-  Key key(SparkObject wrapped) {
-    SparkObject expression = Expressions.bare(wrapped);
+  List<Column> columnsOf(SparkObject expression) {
     Set<Column> columns = new LinkedHashSet<>();
     trace(expression, List.of(), Set.of(), columns, new HashSet<>());
+    return List.copyOf(columns);
+  }
+
+  Key key(SparkObject wrapped) {
+    SparkObject expression = Expressions.bare(wrapped);
+    List<Column> columns = columnsOf(expression);
     Optional<Expressions.Reference> reference = Expressions.asReference(expression);
     if (reference.isEmpty()) {
-      return new Key(
-          Expressions.text(expression), List.copyOf(columns), Expressions.functionName(expression));
+      return new Key(Expressions.text(expression), columns, Expressions.functionName(expression));
     }
     boolean sparksOwnName =
         !CHOSEN_NAME.matcher(reference.get().name()).matches() && columns.size() == 1;
-    return new Key(
-        sparksOwnName ? columns.iterator().next().name() : reference.get().path(),
-        List.copyOf(columns),
-        null);
+    return new Key(sparksOwnName ? columns.get(0).name() : reference.get().path(), columns, null);
   }
 
   /**

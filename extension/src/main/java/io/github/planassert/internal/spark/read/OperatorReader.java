@@ -86,11 +86,16 @@ final class OperatorReader {
   }
 
   static Operator other(
-      SparkObject node, List<Node> children, Lineage lineage, Optional<Location> location) {
+      SparkObject node,
+      List<Node> children,
+      Lineage lineage,
+      WrittenQuery query,
+      Optional<Location> location) {
     Kind kind = kindOf(node);
     String keys =
         switch (kind) {
           case SORT -> "sortOrder";
+          case LIMIT -> node.has("sortOrder") ? "sortOrder" : null;
           case AGGREGATE, PARTIAL_AGGREGATE -> "groupingExpressions";
           case WINDOW -> "partitionSpec";
           default -> null;
@@ -103,7 +108,7 @@ final class OperatorReader {
               node.is("LocalTableScanExec")
                   ? node.get("rows").number("size")
                   : node.is("EmptyRelationExec") ? 0 : 1;
-          default -> OperatorTraits.distinctAggregates(node);
+          default -> OperatorTraits.copies(node);
         };
     return new Operator(
         OperatorNames.of(node),
@@ -112,6 +117,7 @@ final class OperatorReader {
         count,
         OperatorTraits.of(node),
         kind == Kind.UNION ? merged(node, lineage) : List.of(),
+        new PerRowReader(lineage, query).read(node, location),
         location,
         children);
   }

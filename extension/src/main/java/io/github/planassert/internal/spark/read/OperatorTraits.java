@@ -21,13 +21,16 @@ final class OperatorTraits {
     if (node.is("WindowGroupLimitExec")) {
       traits.add(Operator.Trait.GROUP_LIMIT);
     }
-    if (node.isAny(
-        "MapElementsExec",
-        "MapPartitionsExec",
-        "AppendColumnsExec",
-        "AppendColumnsWithObjectExec",
-        "MapGroupsExec",
-        "CoGroupExec")) {
+    if (node.is("ExpandExec") && groupColumnOf(node) < 0) {
+      traits.add(Operator.Trait.GROUPING_SETS);
+    }
+    if (node.is("BaseAggregateExec")
+        && !node.list("groupingExpressions").isEmpty()
+        && node.list("aggregateExpressions").stream()
+            .allMatch(function -> function.get("aggregateFunction").is("First"))) {
+      traits.add(Operator.Trait.DEDUPLICATES);
+    }
+    if (runsLambda(node)) {
       traits.add(Operator.Trait.LAMBDA);
     }
     if (node.isAny("MapGroupsExec", "CoGroupExec")) {
@@ -42,30 +45,48 @@ final class OperatorTraits {
     return traits;
   }
 
+  static boolean runsLambda(SparkObject node) {
+    return node.isAny(
+        "MapElementsExec",
+        "MapPartitionsExec",
+        "AppendColumnsExec",
+        "AppendColumnsWithObjectExec",
+        "MapGroupsExec",
+        "CoGroupExec");
+  }
+
+  static boolean isUdf(SparkObject expression) {
+    return expression.is("UserDefinedExpression")
+        || (expression.type().startsWith("Hive") && expression.type().matches("Hive.*UD.*F"));
+  }
+
   /**
-   * The number of distinct aggregates that rows are copied for, or -1 if the node has another
-   * purpose.
+   * The distinct aggregates or grouping sets that rows are copied for, or -1 if the node copies
+   * none.
    */
-  static long distinctAggregates(SparkObject node) {
-    int group =
-        node.is("ExpandExec")
-            ? node.list("output").stream()
-                .map(column -> column.string("name"))
-                .toList()
-                .indexOf("gid")
-            : -1;
-    return group < 0
-        ? -1
-        : node.list("projections").stream()
-            .filter(copy -> !copy.elements().get(group).toString().equals("0"))
-            .count();
+  static long copies(SparkObject node) {
+    if (!node.is("ExpandExec")) {
+      return -1;
+    }
+    int group = groupColumnOf(node);
+    return node.list("projections").stream()
+        .filter(copy -> group < 0 || !copy.elements().get(group).toString().equals("0"))
+        .count();
+  }
+
+  /** Only the copies for distinct aggregates have it. */
+  private static int groupColumnOf(SparkObject expand) {
+    return expand.list("output").stream()
+        .map(column -> column.string("name"))
+        .toList()
+        .indexOf("gid");
   }
 
   private static void collect(SparkObject expression, List<Operator.Trait> traits) {
     if (expression.is("Attribute")) {
       return;
     }
-    if (expression.is("UserDefinedExpression") || expression.type().matches("Hive.*UD.*F")) {
+    if (isUdf(expression)) {
       traits.add(Operator.Trait.UDF);
     } else if (PendingFilter.isLambda(expression)) {
       traits.add(Operator.Trait.LAMBDA);

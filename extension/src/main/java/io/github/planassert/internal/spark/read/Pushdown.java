@@ -50,15 +50,12 @@ record Pushdown(
 
   /** A filter, by the columns that it tests. */
   record Term(List<String> columns, Filter.Shape shape) {
-    Term(List<String> columns, boolean notNull) {
-      this(columns, notNull ? Filter.Shape.NOT_NULL : Filter.Shape.OTHER);
-    }
 
     boolean notNull() {
       return shape == Filter.Shape.NOT_NULL;
     }
 
-    private static Filter.Shape shapeOf(SparkObject condition) {
+    static Filter.Shape shapeOf(SparkObject condition) {
       List<SparkObject> operands = Trees.children(condition);
       if (condition.is("Or")) {
         return operands.stream()
@@ -70,6 +67,10 @@ record Pushdown(
       boolean columnFirst = !operands.isEmpty() && !operands.get(0).flag("foldable");
       return switch (condition.type()) {
         case "IsNotNull" -> Filter.Shape.NOT_NULL;
+        case "Not" ->
+            operands.get(0).isAny("EqualTo", "EqualNullSafe", "In", "InSet")
+                ? Filter.Shape.ALL_BUT
+                : Filter.Shape.OTHER;
         case "EqualTo", "EqualNullSafe", "IsNull" -> Filter.Shape.ONE;
         case "In", "InSet" -> Filter.Shape.LIST;
         case "GreaterThan", "GreaterThanOrEqual" ->
@@ -94,14 +95,34 @@ record Pushdown(
                 .map(column -> column.replace("`", ""))
                 .distinct()
                 .toList(),
-            filter.is("IsNotNull"));
+            shapeOfSourceFilter(filter));
       }
       return new Term(
           filter.list("references").stream()
               .map(column -> String.join(".", column.strings("fieldNames")))
               .distinct()
               .toList(),
-          filter.string("name").equals("IS_NOT_NULL"));
+          shapeOfSourceFilter(filter));
+    }
+
+    private static Filter.Shape shapeOfSourceFilter(SparkObject filter) {
+      return switch (filter.is("Filter") ? filter.type() : filter.string("name")) {
+        case "IsNotNull", "IS_NOT_NULL" -> Filter.Shape.NOT_NULL;
+        case "EqualTo", "EqualNullSafe", "=", "<=>" -> Filter.Shape.ONE;
+        case "In", "IN" -> Filter.Shape.LIST;
+        case "GreaterThan", "GreaterThanOrEqual", ">", ">=" -> Filter.Shape.AT_LEAST;
+        case "LessThan", "LessThanOrEqual", "<", "<=" -> Filter.Shape.AT_MOST;
+        case "<>" -> Filter.Shape.ALL_BUT;
+        case "Not", "NOT" ->
+            filter
+                    .probe("child")
+                    .map(Term::shapeOfSourceFilter)
+                    .filter(Set.of(Filter.Shape.ONE, Filter.Shape.LIST)::contains)
+                    .isPresent()
+                ? Filter.Shape.ALL_BUT
+                : Filter.Shape.OTHER;
+        default -> Filter.Shape.OTHER;
+      };
     }
   }
 

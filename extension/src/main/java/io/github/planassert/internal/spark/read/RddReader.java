@@ -133,6 +133,7 @@ public final class RddReader {
                     -1,
                     List.of(Operator.Trait.KEEPS_ROWS),
                     List.of(),
+                    Operator.PerRow.NONE,
                     call.location(),
                     List.of(rows))
                 : rows;
@@ -233,6 +234,14 @@ public final class RddReader {
 
   private static Node operator(String name, long count, UserFrames call, List<Node> below) {
     return new Operator(
-        name, Operator.Kind.OTHER, List.of(), count, List.of(), List.of(), call.location(), below);
+        name,
+        Operator.Kind.OTHER,
+        List.of(),
+        count,
+        List.of(),
+        List.of(),
+        Operator.PerRow.NONE,
+        call.location(),
+        below);
   }
 }

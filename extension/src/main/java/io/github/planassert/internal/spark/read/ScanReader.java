@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.formats.Format;
+import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.FileSizes;
+import io.github.planassert.internal.spark.sizes.Mark;
+import io.github.planassert.internal.spark.sizes.TableStatistics;
 import io.github.planassert.plan.BlockedFilter;
 import io.github.planassert.plan.Filter;
 import io.github.planassert.plan.Node;
@@ -13,6 +16,7 @@ import io.github.planassert.plan.Origin;
 import io.github.planassert.plan.PlannerSettings;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Size;
+import io.github.planassert.plan.Statistics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -95,8 +99,26 @@ final class ScanReader {
         filters(scan, origin, pushdown, pending),
         pushdown.layout(),
         Readings.of(scan, first.leaf(), pushdown.format(), isMadeByJob(first)),
+        () -> statisticsOf(first, leaf, size, pushdown),
+        column -> Locator.ofFilter(mentions, column),
         Locator.ofScan(mentions),
         subqueries);
+  }
+
+  private static Statistics statisticsOf(
+      WrittenQuery.Mention mention, SparkObject leaf, Size size, Pushdown pushdown) {
+    DeclaredSize declared =
+        Mark.on(leaf)
+            .filter(mark -> !mark.data().doubts().contains(Size.Doubt.UNDECLARED))
+            .map(Mark::declared)
+            .orElse(null);
+    return TableStatistics.of(
+        size.bases().contains(Size.Basis.LITERAL)
+            ? DeclaredSize.of("", size.bytes().longValue())
+            : declared,
+        mention.leaf().get("schema").as(StructType.class),
+        pushdown.layout().partitionColumns(),
+        pushdown.format());
   }
 
   /** A self-join gives an older relation new ids, but its first mention keeps them. */
@@ -140,7 +162,28 @@ final class ScanReader {
       pushdown.layout().partitionColumns().forEach(dropped::remove);
       kept = new Scan.Unnamed(dropped, kept.compared());
     }
-    return new Scan.Columns(List.copyOf(all), read.stream().distinct().toList(), kept);
+    return new Scan.Columns(
+        List.copyOf(all), read.stream().distinct().toList(), onlyTested(scan, read), kept);
+  }
+
+  /** A scan is planned from the projection and the filters right above its table. */
+  private static List<String> onlyTested(SparkObject scan, List<String> read) {
+    SparkObject top =
+        scan.find("logicalLink")
+            .filter(link -> link.is("Project") && link.get("child").is("Filter"))
+            .orElse(null);
+    if (top == null) {
+      return List.of();
+    }
+    Set<Long> used = Trees.ids(top.list("references"));
+    Set<String> dropped =
+        scan.list("output").stream()
+            .filter(column -> !used.contains(Trees.id(column)))
+            .map(column -> column.string("name"))
+            .collect(toSet());
+    return read.stream()
+        .filter(path -> dropped.contains(path) || dropped.contains(path.replaceFirst("\\..*", "")))
+        .toList();
   }
 
   private Scan.Filters filters(

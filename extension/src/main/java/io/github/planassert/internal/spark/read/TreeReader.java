@@ -223,7 +223,7 @@ final class TreeReader {
             : Optional.empty();
     return target.isPresent()
         ? new Write(OperatorNames.of(node), target.get(), List.of(), children)
-        : OperatorReader.other(node, children, place.lineage(), location);
+        : OperatorReader.other(node, children, place.lineage(), query, location);
   }
 
   private Node unwrap(SparkObject wrapper, Place place) {
@@ -362,7 +362,8 @@ final class TreeReader {
             ? List.of()
             : mentionsOf(node, leaf, place);
     if (leaf == null || mentions.isEmpty()) {
-      Operator operator = OperatorReader.other(node, subqueries, place.lineage(), Optional.empty());
+      Operator operator =
+          OperatorReader.other(node, subqueries, place.lineage(), query, Optional.empty());
       if (place.settled() && operator.kind() == Operator.Kind.CONSTANT && operator.count() == 0) {
         blindSpots.add(BlindSpots.EMPTIED);
       } else if (leaf == null && operator.kind() != Operator.Kind.CONSTANT) {

@@ -122,6 +122,16 @@ final class WrittenQuery {
     return mentions;
   }
 
+  /** The nodes above its leaves, each once. */
+  List<SparkObject> nodes() {
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    return mentions.stream()
+        .flatMap(mention -> mention.ancestors().outwards())
+        .map(Path::node)
+        .filter(node -> seen.add(node.value()))
+        .toList();
+  }
+
   /** The captured execution whose rows a leaf reads as an RDD. */
   Optional<SparkObject> producerOf(SparkObject leaf) {
     return leaf.is("LogicalRDD") ? producers.apply(leaf) : Optional.empty();

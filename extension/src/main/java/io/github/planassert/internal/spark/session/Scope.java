@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.sizes.DeclaredSizes;
+import io.github.planassert.internal.spark.snapshot.DeclaredTables;
 import io.github.planassert.internal.spark.snapshot.Snapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -126,6 +127,13 @@ public final class Scope {
     runEndings();
   }
 
+  /** What it and the scopes around it declare. */
+  public DeclaredTables tables() {
+    return new DeclaredTables(
+        chain().map(scope -> scope.setup.sizes()).reduce(DeclaredSizes.NONE, DeclaredSizes::over),
+        chain().flatMap(scope -> scope.setup.sizeFiles().stream()).toList());
+  }
+
   /** What judges the sessions that this test uses. Empty unless it is running. */
   public Optional<RightSession> rightSession() {
     return Optional.ofNullable(rightSession);
@@ -163,9 +171,7 @@ public final class Scope {
             settings(unopened),
             new Withholding(
                 chain().flatMap(scope -> scope.setup.withheld().stream()).collect(toSet())),
-            chain()
-                .map(scope -> scope.setup.sizes())
-                .reduce(DeclaredSizes.NONE, DeclaredSizes::over),
+            tables().sizes(),
             chain().flatMap(scope -> scope.setup.snapshots().stream()).toList());
     endings.push(fresh::close);
     if (first) {

@@ -1,7 +1,9 @@
-package io.github.planassert.internal.baseline;
+package io.github.planassert.internal.change;
 
-import io.github.planassert.internal.baseline.Change.Topic;
-import io.github.planassert.internal.baseline.Change.Verdict;
+import io.github.planassert.internal.baseline.Fact;
+import io.github.planassert.internal.baseline.Step;
+import io.github.planassert.internal.change.Change.Nature;
+import io.github.planassert.internal.change.Change.Topic;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,7 +12,6 @@ final class StreamChanges {
   private StreamChanges() {}
 
   static List<Change> between(Step before, Step after) {
-    String name = JoinChanges.names(after.tables()) + ": ";
     List<Change> changes = new ArrayList<>();
     List<Fact.Held> earlier = new ArrayList<>(before.get(Fact.STATE));
     List<Fact.Held> added = new ArrayList<>();
@@ -26,29 +27,25 @@ final class StreamChanges {
               ? (held.bounded() ? " is now bounded" : " is no longer bounded by a watermark")
               : (held.bounded() ? " is new" : " is new, and grows without bound");
       changes.add(
-          Change.at(
-                  after,
-                  turned && held.bounded() ? Verdict.IMPROVEMENT : Verdict.REGRESSION,
-                  Topic.STATE,
-                  name + describe(held) + state)
-              .about(held.kind().name()));
+          Change.of(Topic.STATE, describe(held) + state, before, after)
+              .about(held.kind().name())
+              .as(!held.bounded() ? Nature.DANGER : turned ? Nature.FIX : Nature.PLAIN));
     }
     for (Fact.Held held : earlier) {
       changes.add(
-          Change.at(after, Verdict.IMPROVEMENT, Topic.STATE, name + describe(held) + " is gone")
-              .gone());
+          Change.of(Topic.STATE, describe(held) + " is gone", before, null)
+              .as(held.bounded() ? Nature.PLAIN : Nature.FIX));
     }
     if (!before.get(Fact.WATERMARKS).equals(after.get(Fact.WATERMARKS))) {
       changes.add(
-          Change.at(
-              after,
-              Verdict.NEUTRAL,
-              Topic.QUERY,
-              name
-                  + "the watermarks "
+          Change.of(
+              Topic.OTHER,
+              "the watermarks "
                   + before.get(Fact.WATERMARKS)
                   + " became "
-                  + after.get(Fact.WATERMARKS)));
+                  + after.get(Fact.WATERMARKS),
+              before,
+              null));
     }
     return changes;
   }

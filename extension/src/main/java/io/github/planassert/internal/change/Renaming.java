@@ -1,7 +1,12 @@
-package io.github.planassert.internal.baseline;
+package io.github.planassert.internal.change;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.planassert.internal.baseline.Fact;
+import io.github.planassert.internal.baseline.Kind;
+import io.github.planassert.internal.baseline.Pairing;
+import io.github.planassert.internal.baseline.Step;
+import io.github.planassert.internal.work.Figures;
 import io.github.planassert.plan.JoinType;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,8 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Recognizes plans that differ only in that inputs have gained or lost a name of their own. Two
- * names of their own may be two tables of production, so those are compared as such.
+ * Recognizes plans that differ only in the names of tables. Two names with sizes are two tables of
+ * production, so those are compared as such.
  */
 final class Renaming {
   private static final int MOST_NAMES = 4;
@@ -19,7 +24,7 @@ final class Renaming {
   private Renaming() {}
 
   /** Says which name stands for which; empty if anything else differs. */
-  static Optional<String> between(List<Step> before, List<Step> after) {
+  static Optional<String> between(List<Step> before, List<Step> after, Figures figures) {
     List<String> were = namesIn(before);
     List<String> are = namesIn(after);
     List<String> gone = Pairing.without(were, are);
@@ -32,7 +37,11 @@ final class Renaming {
         .filter(
             order ->
                 IntStream.range(0, gone.size())
-                    .allMatch(i -> (gone.get(i) + order.get(i)).contains("#")))
+                    .allMatch(
+                        i ->
+                            (gone.get(i) + order.get(i)).contains("#")
+                                || !(figures.hasSize(gone.get(i))
+                                    || figures.hasSize(order.get(i)))))
         .filter(order -> shapeOf(after, order, false).equals(wanted))
         .findFirst()
         .map(
@@ -43,11 +52,13 @@ final class Renaming {
   }
 
   private static List<String> namesIn(List<Step> queries) {
-    return StableNames.sorted(
-        queries.stream()
-            .flatMap(query -> query.flatten().stream())
-            .filter(step -> step.is(Kind.SCAN) || step.is(Kind.WRITE))
-            .map(Step::name));
+    return queries.stream()
+        .flatMap(query -> query.flatten().stream())
+        .filter(step -> step.is(Kind.SCAN) || step.is(Kind.WRITE))
+        .map(Step::name)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private static Stream<List<String>> ordersOf(List<String> names) {
@@ -70,7 +81,7 @@ final class Renaming {
                   .filter(type -> type != JoinType.INNER && type != JoinType.FULL_OUTER)
                   .isPresent();
       shapes.add(
-          Stream.of(step.toString().split("[ ,\\[\\]+]+"))
+          Stream.of(step.toString().split("[ ,\\[\\]+()]+"))
                   .map(word -> numbered(word, names))
                   .sorted()
                   .collect(joining(" "))

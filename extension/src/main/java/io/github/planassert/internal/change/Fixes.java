@@ -1,0 +1,108 @@
+package io.github.planassert.internal.change;
+
+import static java.util.Comparator.comparing;
+
+import io.github.planassert.internal.baseline.Kind;
+import io.github.planassert.internal.change.Change.Nature;
+import io.github.planassert.internal.change.Change.Topic;
+import io.github.planassert.internal.work.Work;
+import io.github.planassert.plan.Hazard;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the changes that come of following a hazard's Try, which are not held against a job. */
+final class Fixes {
+  private Fixes() {}
+
+  /**
+   * The same families, where each that a fix has brought is part of that fix's, and costs nothing.
+   */
+  static List<List<Change>> absorb(List<List<Change>> families) {
+    List<List<Change>> rest = new ArrayList<>(families);
+    List<List<Change>> fixes = new ArrayList<>();
+    rest.removeIf(
+        family -> family.get(0).nature() == Nature.FIX && fixes.add(new ArrayList<>(family)));
+    for (List<Change> family : fixes) {
+      Change fix = family.get(0);
+      List<List<Change>> related =
+          rest.stream()
+              .filter(
+                  other ->
+                      other.stream()
+                          .noneMatch(
+                              change ->
+                                  change.nature() == Nature.DANGER
+                                      || change.nature() == Nature.DOUBT))
+              .filter(other -> !Collections.disjoint(other.get(0).tables(), fix.tables()))
+              .toList();
+      Optional<List<Change>> repartition =
+          needsRepartition(fix) ? repartitionIn(related) : Optional.empty();
+      for (List<Change> other : related) {
+        if (isBroughtBy(fix, other.get(0)) || repartition.equals(Optional.of(other))) {
+          rest.remove(other);
+          other.forEach(
+              change ->
+                  family.add(
+                      change
+                          .as(Nature.PLAIN)
+                          .costing(Causes.extraOf(other) > 0 ? Work.NONE : change.extra(), 0)));
+        }
+      }
+    }
+    return Stream.concat(fixes.stream(), rest.stream()).toList();
+  }
+
+  private static boolean isBroughtBy(Change fix, Change change) {
+    Topic topic = change.topic();
+    if (change.before() == fix.before() && (change.after() == null || topic == Topic.JOIN)) {
+      return true;
+    }
+    return fix.topic() == Topic.HAZARD
+        && switch (Hazard.valueOf(fix.detail())) {
+          case CARTESIAN_PRODUCT, NESTED_LOOP_JOIN, OVERSIZED_BROADCAST ->
+              topic == Topic.JOIN_COUNT && fix.tables().containsAll(change.tables());
+          case RECOMPUTED, UNUSED_CACHE, BLOCKED_FILTER -> topic == Topic.CACHE;
+          case COLLECT_TO_DRIVER, PLAN_EXPLOSION -> topic == Topic.QUERY;
+          // One query does the work of all the rounds, of which a guard's baseline holds one.
+          case ACTION_IN_LOOP ->
+              !Set.of(
+                      Topic.JOIN,
+                      Topic.JOIN_KEYS,
+                      Topic.JOIN_COUNT,
+                      Topic.SCAN,
+                      Topic.CALLS,
+                      Topic.BUCKETS)
+                  .contains(topic);
+          case SMALL_FILES,
+              SINGLE_TASK,
+              IGNORED_HINT,
+              UNKNOWN_SIZE,
+              LOST_BUCKETING,
+              ROW_EXPLOSION,
+              SCHEMA_INFERENCE ->
+              false;
+        };
+  }
+
+  private static boolean needsRepartition(Change fix) {
+    return fix.topic() == Topic.PARTITIONS
+        || fix.isHazard(Hazard.SMALL_FILES)
+        || fix.isHazard(Hazard.SINGLE_TASK);
+  }
+
+  /** One with a new shuffle, such as a repartition or a sort. */
+  private static Optional<List<Change>> repartitionIn(List<List<Change>> families) {
+    return families.stream()
+        .filter(
+            family -> family.get(0).topic() == Topic.SHUFFLE || family.get(0).step().is(Kind.SORT))
+        .filter(
+            family ->
+                family.stream()
+                    .anyMatch(change -> change.topic() == Topic.SHUFFLE && change.after() != null))
+        .max(comparing(family -> OperatorChanges.isRequested(family.get(0).step())));
+  }
+}

@@ -1,0 +1,77 @@
+package io.github.planassert.internal.change;
+
+import static java.util.Comparator.comparing;
+
+import io.github.planassert.internal.baseline.Fact;
+import io.github.planassert.internal.baseline.PerRowForm;
+import io.github.planassert.internal.baseline.Step;
+import io.github.planassert.internal.change.Change.Topic;
+import io.github.planassert.internal.diagnosis.Finding;
+import io.github.planassert.plan.BlockedFilter;
+import io.github.planassert.plan.Hazard;
+import io.github.planassert.plan.Location;
+import io.github.planassert.plan.Query;
+import io.github.planassert.plan.Scan;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the line of code to blame for a change. */
+final class Lines {
+  private Lines() {}
+
+  /** Empty for something that is gone, and where only the line of the action is known. */
+  static Optional<Location> of(Change change) {
+    return change.live().flatMap(live -> ofFilter(change, live).or(() -> ofStep(change, live)));
+  }
+
+  private static Optional<Location> ofStep(Change change, Step.Live live) {
+    Query.Streaming streaming = live.plan().query().streaming();
+    return switch (change.topic()) {
+      case HAZARD -> change.finding().flatMap(Finding::location);
+      case QUERY -> live.plan().location();
+      case CALLS ->
+          change.step().get(Fact.RUNS).stream()
+              .filter(calls -> calls.toString().equals(change.detail()))
+              .flatMap(
+                  calls ->
+                      live.calls().stream()
+                          .filter(
+                              call ->
+                                  calls.on().isEmpty()
+                                      ? call.kind() == calls.kind()
+                                      : PerRowForm.isAmong(call, calls)))
+              .flatMap(call -> call.line().get().stream())
+              .findFirst();
+      case STATE ->
+          Stream.ofNullable(streaming)
+              .flatMap(stream -> stream.state().stream())
+              .filter(state -> state.kind().name().equals(change.detail()))
+              .min(comparing(Query.State::bounded))
+              .flatMap(Query.State::location);
+      default -> live.node().location();
+    };
+  }
+
+  private static Optional<Location> ofFilter(Change change, Step.Live live) {
+    if (!(live.node() instanceof Scan scan)) {
+      return Optional.empty();
+    }
+    if (change.isHazard(Hazard.BLOCKED_FILTER)) {
+      return scan.blockedFilters().stream()
+          .filter(
+              filter ->
+                  Set.of(
+                          BlockedFilter.Cause.CAST,
+                          BlockedFilter.Cause.UDF,
+                          BlockedFilter.Cause.RANDOM,
+                          BlockedFilter.Cause.LAMBDA)
+                      .contains(filter.cause()))
+          .flatMap(filter -> scan.lineOfFilterOn(filter.columns().get(0)).stream())
+          .findFirst();
+    }
+    return Set.of(Topic.PUSHDOWN, Topic.PRUNING, Topic.FILTER).contains(change.topic())
+        ? scan.lineOfFilterOn(change.detail())
+        : Optional.empty();
+  }
+}

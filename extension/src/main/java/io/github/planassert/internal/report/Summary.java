@@ -1,0 +1,41 @@
+package io.github.planassert.internal.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.text.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The few lines that a build prints after its tests. */
+final class Summary {
+  private static final int MOST_FINDINGS = 3;
+  private static final int LONGEST_LINE = 300;
+
+  private Summary() {}
+
+  static String of(Report report, Path markdown) {
+    Findings findings = new Findings(report);
+    GuardSummary guard = report.guard();
+    List<String> lines = new ArrayList<>();
+    lines.add((guard == null ? "" : guard.coverage() + " ") + findings.tally() + ".");
+    lines.add("Spark plans: " + findings.answer() + ".");
+    List<String> found = findings.rows().stream().map(row -> row.item().inOneLine()).toList();
+    if (found.isEmpty() && guard != null) {
+      found = guard.hazards().stream().map(hazard -> "hazard: " + hazard.located() + ".").toList();
+    }
+    found.stream().limit(MOST_FINDINGS).forEach(line -> lines.add("  " + line));
+    if (found.size() > MOST_FINDINGS) {
+      lines.add("  and " + (found.size() - MOST_FINDINGS) + " more");
+    }
+    if (findings.passing().stream().anyMatch(entry -> entry.status() == Entry.Status.CHANGED)) {
+      lines.add("To measure later changes against today's plans: " + report.acceptCommand());
+    }
+    return lines.stream()
+            .map(line -> "planassert: " + Words.oneLine(line, LONGEST_LINE) + "\n")
+            .collect(joining())
+        + "planassert: The report is "
+        + markdown
+        + "\n";
+  }
+}

@@ -1,0 +1,381 @@
+package io.github.planassert.internal.work;
+
+import static java.util.Comparator.comparing;
+
+import io.github.planassert.internal.baseline.Baseline;
+import io.github.planassert.internal.baseline.Fact;
+import io.github.planassert.internal.baseline.Kind;
+import io.github.planassert.internal.baseline.Step;
+import io.github.planassert.plan.Call;
+import io.github.planassert.plan.Hazard;
+import io.github.planassert.plan.Join;
+import io.github.planassert.plan.Shuffle;
+import io.github.planassert.plan.Side;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.rdd.RDD;
+
+/**
+ * Prices each step of a job, from its scans upwards. It looks only at what a baseline's file holds,
+ * so an accepted plan and today's are priced alike.
+ */
+public final class Estimate {
+  /**
+   * One step's rows and work.
+   *
+   * @param stage the work since the last exchange, its own included
+   * @param streams whether a limit above it can stop that work early
+   */
+  private record Priced(Rows rows, Work own, Work stage, boolean streams) {}
+
+  private final Figures figures;
+  private final Cardinalities cardinalities;
+  private final Map<Step, Priced> priced = new HashMap<>();
+  private final Reuse reuse;
+
+  /** For a shuffle, the aggregate or window that thins its rows in each task beforehand. */
+  private final Map<Step, Step> combiners = new HashMap<>();
+
+  private final Work total;
+
+  public Estimate(Baseline job, Figures figures) {
+    this.figures = figures;
+    cardinalities = new Cardinalities(figures);
+    reuse = new Reuse(job);
+    job.steps().forEach(this::noteCombiner);
+    total = job.steps().stream().map(this::withCalls).reduce(Work.NONE, Work::plus);
+  }
+
+  public Work total() {
+    return total;
+  }
+
+  /** Without its calls, and without the steps below it. */
+  public Work workOf(Step step) {
+    return price(step).own();
+  }
+
+  public Work withCalls(Step step) {
+    return step.get(Fact.RUNS).stream()
+        .map(calls -> workOf(step, calls))
+        .reduce(workOf(step), Work::plus);
+  }
+
+  /** That of some of a step's calls. */
+  public Work workOf(Step step, Fact.Calls calls) {
+    return calling(step, calls, rowsOf(step));
+  }
+
+  public Rows rowsOf(Step step) {
+    return price(step).rows();
+  }
+
+  /** The rows of all its inputs, or those of a leaf itself. */
+  public Rows rowsInto(Step step) {
+    return step.inputs().stream()
+        .map(this::rowsOf)
+        .reduce(Rows::plus)
+        .orElseGet(() -> rowsOf(step));
+  }
+
+  /** Whether only a fixture is small enough for this join's broadcast. */
+  public boolean broadcastsFixture(Step join) {
+    return figures.plannedOnFixtures()
+        && join.is(Kind.BROADCAST_HASH_JOIN)
+        && join.get(Fact.BECAUSE).contains(Join.Decider.SIZE)
+        && rowsOf(builtBy(join)).assumed();
+  }
+
+  /** The input that a join holds in memory, or else its smaller. */
+  public Step builtBy(Step join) {
+    Step left = join.children().get(0);
+    Step right = join.children().get(1);
+    return join.one(Fact.BUILDS)
+            .map(Side.LEFT::equals)
+            .orElseGet(() -> rowsOf(left).bytes() < rowsOf(right).bytes())
+        ? left
+        : right;
+  }
+
+  private void noteCombiner(Step step) {
+    boolean combines =
+        step.is(Kind.AGGREGATE)
+            ? step.get(Fact.LACKS).isEmpty()
+            : step.is(Kind.WINDOW) && step.get(Fact.KEEPS).contains(Fact.Kept.TOP);
+    if (combines) {
+      Step below = step.children().get(0);
+      below = below.is(Kind.SORT) ? below.children().get(0) : below;
+      if (below.is(Kind.SHUFFLE)) {
+        combiners.put(below, step);
+      }
+    }
+  }
+
+  private Priced price(Step step) {
+    Priced known = priced.get(step);
+    if (known == null) {
+      // What a step is priced at while it is its own input, which only a file edited by hand can
+      // say.
+      priced.put(step, new Priced(Rows.ONE, Work.NONE, Work.NONE, true));
+      known = withFiltersAndCalls(step, step.isJoin() ? join(step) : operator(step));
+      priced.put(step, known);
+    }
+    return known;
+  }
+
+  private Priced operator(Step step) {
+    Rows in = step.inputs().isEmpty() ? Rows.ONE : rowsInto(step);
+    return switch (step.kind()) {
+      case SCAN -> scan(step);
+      case CACHE -> cache(step, in);
+      case REUSED ->
+          exchanged(
+              reuse.sourcesOf(step).stream().map(this::rowsOf).findFirst().orElse(in), Work.NONE);
+      case SHUFFLE -> shuffle(step, in);
+      case BROADCAST -> exchanged(in, Work.of(Cost.WRITE_BYTE, broadcast(in).bytes()));
+      case SORT -> blocking(step, in, Work.of(Cost.SORT_ROW, in.count()));
+      case AGGREGATE -> aggregate(step, in);
+      case WINDOW -> window(step, in);
+      case LIMIT -> limit(step, in);
+      case EXPLODE, EXPAND -> {
+        Rows copies =
+            in.times(step.one(Fact.COPIES).map(Long::doubleValue).orElse(Assumptions.ELEMENTS));
+        yield streaming(step, copies, Work.of(Cost.COPY, copies.count()));
+      }
+      case WRITE ->
+          streaming(
+              step,
+              in,
+              written(
+                  step.inputs().stream().map(this::rowsOf).max(comparing(Rows::bytes)).orElse(in)));
+      case QUERY -> streaming(step, in, action(step, in));
+      case RDD, RDD_SHUFFLE -> onRdd(step, in);
+      default -> streaming(step, in, Work.NONE);
+    };
+  }
+
+  private Priced scan(Step scan) {
+    Rows whole = figures.whole(scan);
+    double width = figures.read(scan).width();
+    double share = cardinalities.keptByPruning(scan);
+    Rows rows =
+        new Rows(
+            whole.count() * share, whole.count(), width, whole.stored() * share, whole.assumed());
+    Work work =
+        figures.isText(scan.name())
+            ? Work.of(Cost.READ_TEXT_BYTE, rows.count() * whole.width()).reading(rows.stored())
+            : decoding(rows).reading(rows.stored() * Math.min(1, width / whole.width()));
+
+    return streaming(
+        scan,
+        rows.withWidth(Math.max(0, width - figures.widthOf(scan.name(), scan.get(Fact.DROPS)))),
+        work.times(scan.get(Fact.HAZARDS).contains(Hazard.SCHEMA_INFERENCE) ? 2 : 1));
+  }
+
+  /** The first read of a cache fills it, and the others hold what that one does. */
+  private Priced cache(Step cache, Rows in) {
+    boolean fills = !cache.inputs().isEmpty();
+    Rows rows =
+        fills
+            ? in
+            : reuse.sourcesOf(cache).stream()
+                .map(this::rowsInto)
+                .min(comparing(Rows::bytes))
+                .orElseGet(() -> figures.whole(cache.tables().first(), List.of()));
+    Work read = decoding(rows);
+    return new Priced(rows, fills ? read.and(Cost.CACHE_BYTE, rows.bytes()) : read, read, true);
+  }
+
+  private Priced shuffle(Step shuffle, Rows in) {
+    Step combiner = combiners.get(shuffle);
+    Rows sent = in;
+    Work work = Work.NONE;
+    if (combiner != null) {
+      sent = grouped(combiner, in, cardinalities.groupsOfTasks(combiner, in));
+      work =
+          combiner.is(Kind.WINDOW)
+              ? Work.of(Cost.SORT_ROW, in.count())
+              : aggregating(combiner, in, sent);
+    }
+    work = work.plus(shuffling(sent));
+    Priced below = price(shuffle.children().get(0));
+    Shuffle.Partitioning manner = shuffle.one(Fact.MANNER).orElse(Shuffle.Partitioning.HASH);
+    return switch (manner) {
+      // Spark runs the stage once more, to sample the keys.
+      case RANGE ->
+          exchanged(sent, work.plus(below.stage().shuffling(-below.stage().bytesShuffled())));
+      // It sorts the rows, so that a task deals them out the same way if it is repeated.
+      case ROUND_ROBIN -> exchanged(sent, work.and(Cost.SORT_ROW, sent.count()));
+      case SINGLE -> streaming(shuffle, sent, work);
+      default -> exchanged(sent, work);
+    };
+  }
+
+  private Priced aggregate(Step aggregate, Rows in) {
+    Rows groups = grouped(aggregate, in, groupsOf(aggregate));
+    return blocking(aggregate, groups, aggregating(aggregate, in, groups));
+  }
+
+  private Priced window(Step window, Rows in) {
+    Rows rows = window.get(Fact.KEEPS).isEmpty() ? in : grouped(window, in, groupsOf(window));
+    return blocking(window, rows, Work.of(Cost.LOOKUP, rows.count()));
+  }
+
+  /** Counted among the rows as they were before any task thinned them. */
+  private double groupsOf(Step step) {
+    Step below = step.children().get(0);
+    below = below.is(Kind.SORT) ? below.children().get(0) : below;
+    return cardinalities.groups(
+        step, combiners.containsKey(below) ? rowsInto(below) : rowsOf(below));
+  }
+
+  private static Rows grouped(Step step, Rows in, double groups) {
+    Rows rows = in.times(Math.min(1, groups / in.count()));
+    if (keepsAll(step)) {
+      return rows.withWidth(in.bytes() / rows.count());
+    }
+    return step.get(Fact.BY).isEmpty() ? rows.atMost(Assumptions.FEW_ROWS) : rows;
+  }
+
+  private static Work aggregating(Step aggregate, Rows in, Rows groups) {
+    return Work.of(Cost.LOOKUP, aggregate.get(Fact.BY).isEmpty() ? 0 : in.count())
+        .and(Cost.ENTRY, keepsAll(aggregate) ? in.count() : groups.count());
+  }
+
+  private static boolean keepsAll(Step aggregate) {
+    return aggregate.get(Fact.KEEPS).contains(Fact.Kept.ROWS)
+        || aggregate.get(Fact.KEEPS).contains(Fact.Kept.VALUES);
+  }
+
+  /**
+   * With an order it looks at every row. Without one it stops its stage, and so takes that work
+   * back.
+   */
+  private Priced limit(Step limit, Rows in) {
+    Rows few = in.atMost(Assumptions.FEW_ROWS);
+    Priced below = price(limit.children().get(0));
+    if (!limit.get(Fact.BY).isEmpty()) {
+      return blocking(limit, few, Work.of(Cost.LOOKUP, in.count()));
+    }
+    return streaming(
+        limit,
+        few,
+        below.streams() ? below.stage().times(few.count() / in.count() - 1) : Work.NONE);
+  }
+
+  private Priced join(Step join) {
+    Rows left = rowsOf(join.children().get(0));
+    Rows right = rowsOf(join.children().get(1));
+    Rows built = rowsOf(builtBy(join));
+    Rows rows = cardinalities.joined(join, left, right);
+    double both = left.count() + right.count();
+    if (broadcastsFixture(join)) {
+      return blocking(
+          join, rows, shuffling(left.plus(right)).and(Cost.SORT_ROW, both).and(Cost.LOOKUP, both));
+    }
+    Work probes = Work.of(Cost.LOOKUP, Math.max(both - built.count(), rows.count()));
+    return streaming(
+        join,
+        rows,
+        switch (join.kind()) {
+          case BROADCAST_HASH_JOIN -> probes.and(Cost.ENTRY, broadcast(built).count());
+          case SHUFFLED_HASH_JOIN -> probes.and(Cost.ENTRY, built.count());
+          case NESTED_LOOP_JOIN, CARTESIAN_PRODUCT ->
+              probes.and(Cost.COPY, Cardinalities.pairs(left, right));
+          default -> probes;
+        });
+  }
+
+  private static Rows broadcast(Rows rows) {
+    return rows.assumed()
+        ? rows.atMost(Assumptions.LARGEST_BROADCAST / Math.max(1, rows.width()))
+        : rows;
+  }
+
+  private static Work action(Step query, Rows in) {
+    if (!query.target().isEmpty()
+        || query.get(Fact.ACTION).contains(Call.Kind.COUNT)
+        || query.isOfRdds()) {
+      return Work.NONE;
+    }
+    return written(in).times(query.get(Fact.ACTION).isEmpty() ? Assumptions.HANDED_ON : 1);
+  }
+
+  private Priced onRdd(Step step, Rows in) {
+    if (step.is(Kind.RDD_SHUFFLE)) {
+      boolean combines =
+          step.get(Fact.KEEPS).isEmpty()
+              && step.name().matches("(reduce|combine|aggregate|fold|count)ByKey.*");
+      Rows sent = combines ? in.times(Assumptions.GROUPS) : in;
+      return exchanged(
+          sent, shuffling(sent).and(Cost.LOOKUP, in.count()).and(Cost.ENTRY, sent.count()));
+    }
+    if (!step.inputs().isEmpty()) {
+      return streaming(
+          step, in, step.name().equals("cache") ? Work.of(Cost.LOOKUP, in.count()) : Work.NONE);
+    }
+    // Each row becomes an object, and goes to at least one function.
+    Rows rows = figures.ofRdd();
+    return streaming(
+        step, rows, decoding(rows).and(Cost.CALL, 2 * rows.count()).reading(rows.stored()));
+  }
+
+  private Priced withFiltersAndCalls(Step step, Priced bare) {
+    Rows kept = bare.rows().filtered(cardinalities.keptByFilters(step));
+    Work stage =
+        step.get(Fact.RUNS).stream()
+            .map(calls -> calling(step, calls, kept))
+            .reduce(bare.stage(), Work::plus);
+    return new Priced(kept, bare.own(), stage, bare.streams());
+  }
+
+  /** A call within a filter sees every row, and any other only those that are kept. */
+  private Work calling(Step step, Fact.Calls calls, Rows kept) {
+    boolean filters =
+        step.get(Fact.FILTERS).stream()
+            .anyMatch(filter -> filter.column().endsWith("." + calls.on() + ")"));
+    double count =
+        (double) calls.times() * kept.count() / (filters ? cardinalities.keptByFilters(step) : 1);
+    return switch (calls.kind()) {
+      case UDF, LAMBDA -> Work.of(Cost.CALL, count);
+      case PARSE, SERIALIZE -> Work.of(Cost.PARSE, count);
+      case REGEX, DIGEST -> Work.of(Cost.PARSE, count / 2);
+    };
+  }
+
+  /** Parquet and ORC count their rows without reading any. */
+  private static Work decoding(Rows rows) {
+    return Work.of(
+        Cost.READ_BYTE,
+        rows.width() == 0 ? rows.count() : rows.count() * (rows.width() + Assumptions.ROW_HEADER));
+  }
+
+  private static Work shuffling(Rows rows) {
+    return Work.of(Cost.SHUFFLE_ROW, rows.count())
+        .and(Cost.SHUFFLE_BYTE, rows.bytes())
+        .shuffling(rows.bytes());
+  }
+
+  private static Work written(Rows rows) {
+    return Work.of(Cost.WRITE_ROW, rows.count()).and(Cost.WRITE_BYTE, rows.bytes());
+  }
+
+  private Priced streaming(Step step, Rows rows, Work own) {
+    List<Priced> below = step.inputs().stream().map(this::price).toList();
+    return new Priced(
+        rows,
+        own,
+        below.stream().map(Priced::stage).reduce(own, Work::plus),
+        below.stream().allMatch(Priced::streams));
+  }
+
+  /** It takes all its rows before it hands on any. */
+  private Priced blocking(Step step, Rows rows, Work own) {
+    return new Priced(rows, own, streaming(step, rows, own).stage(), false);
+  }
+
+  private static Priced exchanged(Rows rows, Work own) {
+    return new Priced(rows, own, Work.NONE, true);
+  }
+}

@@ -1,0 +1,41 @@
+package io.github.planassert.internal.work;
+
+import io.github.planassert.internal.baseline.Baseline;
+import io.github.planassert.internal.baseline.Fact;
+import io.github.planassert.internal.baseline.Kind;
+import io.github.planassert.internal.baseline.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds where the rows come from that a job makes once and uses again. */
+final class Reuse {
+  private final Map<List<Object>, List<Step>> sources = new HashMap<>();
+
+  Reuse(Baseline job) {
+    for (Step step : job.steps()) {
+      if (step.is(Kind.CACHE)
+          ? !step.inputs().isEmpty()
+          : step.is(Kind.SHUFFLE) || step.is(Kind.BROADCAST) || step.is(Kind.RDD_SHUFFLE)) {
+        sources.computeIfAbsent(keyOf(step.kind(), step), unused -> new ArrayList<>()).add(step);
+      }
+    }
+  }
+
+  /** The steps that may have filled a cache, or made a reused exchange. */
+  List<Step> sourcesOf(Step reader) {
+    return sources
+        .getOrDefault(keyOf(reader.one(Fact.REUSES).orElse(reader.kind()), reader), List.of())
+        .stream()
+        .filter(
+            source ->
+                reader.get(Fact.BY).isEmpty() || reader.get(Fact.BY).equals(source.get(Fact.BY)))
+        .filter(source -> !source.flatten().contains(reader))
+        .toList();
+  }
+
+  private static List<Object> keyOf(Kind kind, Step step) {
+    return List.of(kind, kind == Kind.CACHE ? step.name() : step.tables(), step.get(Fact.AFTER));
+  }
+}
