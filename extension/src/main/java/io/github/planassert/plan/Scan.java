@@ -3,7 +3,6 @@ package io.github.planassert.plan;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,19 @@ public final class Scan extends AbstractNode implements Input {
   private final Layout layout;
   private final Reading reading;
   private final Supplier<Statistics> statistics;
-  private final Function<String, Optional<Location>> filterLines;
+  private final Lines lines;
+
+  /** Where the query does what with a scan's columns. */
+  public interface Lines {
+    /** The filter on a column, whether or not that reached the scan. */
+    Optional<Location> ofFilterOn(String column);
+
+    /** The step that computes with a column, or else the last that selects it. */
+    Optional<Location> ofUse(String column);
+
+    /** The last step of the query above the scan. */
+    Optional<Location> ofResult();
+  }
 
   /**
    * How the scan gets at its rows.
@@ -142,7 +153,7 @@ public final class Scan extends AbstractNode implements Input {
       Layout layout,
       Reading reading,
       Supplier<Statistics> statistics,
-      Function<String, Optional<Location>> filterLines,
+      Lines lines,
       Optional<Location> location,
       List<Node> children) {
     super(operator, location, children);
@@ -157,7 +168,7 @@ public final class Scan extends AbstractNode implements Input {
     this.layout = layout;
     this.reading = reading;
     this.statistics = statistics;
-    this.filterLines = filterLines;
+    this.lines = lines;
   }
 
   public Table table() {
@@ -213,9 +224,8 @@ public final class Scan extends AbstractNode implements Input {
     return statistics.get();
   }
 
-  /** The line of the query's filter on a column, whether or not that reached the scan. */
-  public Optional<Location> lineOfFilterOn(String column) {
-    return filterLines.apply(column);
+  public Lines lines() {
+    return lines;
   }
 
   @Override

@@ -443,6 +443,32 @@ class ChangesTest {
         "SELECT home, rank() OVER (ORDER BY uid) FROM users",
         "SELECT home, rank() OVER (ORDER BY uid) FROM users JOIN lands ON home = land");
     job(
+        "a check for rows",
+        Label.NEUTRAL,
+        () -> save(table("users"), "a"),
+        () -> {
+          table("users").isEmpty();
+          save(table("users"), "a");
+        });
+    job(
+        "one more look at a Dataset with a hazard",
+        Label.NEUTRAL,
+        () -> save(table("users").where("clean(home) <> ''"), "a"),
+        () -> {
+          table("users").where("clean(home) <> ''").isEmpty();
+          save(table("users").where("clean(home) <> ''"), "a");
+        });
+    sql(
+        "a pushed OR of columns becomes a function",
+        Label.SAME,
+        "SELECT * FROM users WHERE home IS NULL OR name IS NULL",
+        "SELECT * FROM users WHERE concat(home, name) IS NULL");
+    sql(
+        "a grouping loses its only measure",
+        Label.NO_WORSE,
+        "SELECT home, count(*) FROM users GROUP BY home",
+        "SELECT DISTINCT home FROM users");
+    job(
         "a small output",
         Label.NEUTRAL,
         () -> save(totals(), "a"),
@@ -509,10 +535,10 @@ class ChangesTest {
         join.formatted(""),
         join.formatted("/*+ BROADCAST(unsized) */"));
     sql(
-        "one more column of it, once that is accepted",
+        "a filter, once that is accepted",
         Label.NEUTRAL,
         join.formatted("/*+ BROADCAST(unsized) */"),
-        join.formatted("/*+ BROADCAST(unsized) */ plan,"));
+        join.formatted("/*+ BROADCAST(unsized) */") + " WHERE note > 'a'");
     return tests();
   }
 
@@ -585,6 +611,7 @@ class ChangesTest {
     UnaryOperator<Dataset<Row>> blocked = rows -> rows.where("upper(home) = 'NO'");
     UnaryOperator<Dataset<Row>> spread = rows -> rows.repartition(col("plan"));
     Consumer<Dataset<Row>> counted = rows -> rows.count();
+    UnaryOperator<Dataset<Row>> wider = rows -> rows.selectExpr("uid", "concat(name, home) x");
     Runnable totals = () -> save(totals(), "a");
     Runnable filtered = () -> save(table("users").where("home = 'NO'"), "a");
     Runnable copy = () -> save(table("users"), "a");
@@ -601,6 +628,11 @@ class ChangesTest {
                   totals.run();
                 }))
         .isEqualTo(first + 4);
+    assertThat(
+            lineOf(
+                () -> save(table("users").select("uid"), "a"),
+                () -> save(wider.apply(table("users")), "a")))
+        .isEqualTo(first + 5);
   }
 
   @Test

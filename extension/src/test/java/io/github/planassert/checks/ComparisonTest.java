@@ -32,7 +32,7 @@ class ComparisonTest extends Shop {
     assertThat(changes(merged, merged.replace("MERGE", "SHUFFLE_HASH")))
         .singleElement()
         .asString()
-        .isEqualTo("improvement: sort-merge became shuffled hash (orders with countries)");
+        .isEqualTo("neutral: sort-merge became shuffled hash (orders with countries)");
     assertThat(changes(ALL + LOOKUP, ALL + LOOKUP.replace("=", ">")))
         .singleElement()
         .asString()
@@ -99,7 +99,10 @@ class ComparisonTest extends Shop {
     String holidays = "orders JOIN calendar ON day = cal_day WHERE kind = 'holiday'";
 
     assertThat(changes(ALL + holidays, ALL + holidays.replace("day =", "amount =")))
-        .anyMatch(line -> line.startsWith("regression: the keys") && line.contains("; lost dynamic pruning on day (orders)"));
+        .anyMatch(
+            line ->
+                line.startsWith("regression: the keys")
+                    && line.contains("; lost dynamic pruning on day (orders)"));
     assertThat(changes(ALL + "orders WHERE amount = 1", ALL + "orders WHERE abs(amount) = 1"))
         .singleElement()
         .asString()
@@ -110,11 +113,12 @@ class ComparisonTest extends Shop {
                 ALL + "debits JOIN credits ON paid = received"))
         .anyMatch(
             line ->
-                line.startsWith("regression: the keys") && line.contains("by the bucket key account; lost buckets on account"));
+                line.startsWith("regression: the keys")
+                    && line.contains("by the bucket key account; lost buckets on account"));
     assertThat(
             changes(
                 ALL + "customers a JOIN customers b USING (cust_id)",
-                ALL + "customers a JOIN customers b USING (cust_id) WHERE a.segment = 1"))
+                ALL + "customers a JOIN customers b USING (cust_id) WHERE a.segment > 1"))
         .anyMatch(
             line ->
                 line.startsWith(
@@ -123,7 +127,7 @@ class ComparisonTest extends Shop {
     Baseline cached = steps(ALL + "countries");
     spark.sql("UNCACHE TABLE countries");
     assertThat(changes(cached, steps(ALL + "countries")))
-        .contains("neutral: no longer reads from a cache (countries); new scan of countries");
+        .contains("improvement: no longer reads from a cache (countries)");
   }
 
   @Test

@@ -33,7 +33,12 @@ final class ScanForm {
 
   Step of(Scan scan) {
     Scan.Unnamed unnamed = scan.columns().unnamed();
-    List<Filter> pushed = scan.filters().pushed().stream().filter(this::narrows).toList();
+    List<Filter> pushed =
+        scan.filters().pushed().stream()
+            .filter(this::narrows)
+            // Files can seldom be skipped by an OR of several columns.
+            .filter(filter -> format < 3 || filter.columns().size() == 1)
+            .toList();
     Step step =
         new Step(Kind.SCAN, new Step.Live(plan, scan))
             .withOne(Fact.NAME, names.of(scan))
@@ -59,9 +64,7 @@ final class ScanForm {
                         : List.of()),
                 pushed.stream()
                     .filter(
-                        filter ->
-                            filter.columns().size() == 1
-                                && !scan.layout().partitionColumns().containsAll(filter.columns()))
+                        filter -> !scan.layout().partitionColumns().containsAll(filter.columns()))
                     .map(
                         filter ->
                             new Operator.Condition(

@@ -1,9 +1,11 @@
 package io.github.planassert.internal.change;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import io.github.planassert.internal.baseline.Fact;
 import io.github.planassert.internal.baseline.Kind;
+import io.github.planassert.internal.baseline.Pairing;
 import io.github.planassert.internal.baseline.Step;
 import io.github.planassert.internal.change.Change.Nature;
 import io.github.planassert.internal.change.Change.Topic;
@@ -21,6 +23,7 @@ import io.github.planassert.plan.Node;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
 import io.github.planassert.plan.Shuffle;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -31,9 +34,13 @@ public final class Advice {
   private Advice() {}
 
   /** It always has a Why and a Try. Without the flag, it spares itself a look at the live plan. */
-  public static Explanation on(Cause cause, List<String> unsized, boolean diagnoses) {
+  public static Explanation on(Cause cause, Comparison job, boolean diagnoses) {
+    List<String> unsized = job.unsized();
     // A change of keys is harmless in itself, and costs by what it loses.
-Change head = cause.head().topic() == Topic.JOIN_KEYS ? Collections.min(cause.changes(), comparing(Change::nature)) : cause.head();
+    Change head =
+        cause.head().topic() == Topic.JOIN_KEYS
+            ? Collections.min(cause.changes(), comparing(Change::nature))
+            : cause.head();
     Explanation usual = usual(head);
     Explanation found =
         head.live()
@@ -61,12 +68,10 @@ Change head = cause.head().topic() == Topic.JOIN_KEYS ? Collections.min(cause.ch
           sizeFor(tables));
     }
     List<String> fresh =
-        cause.changes().stream()
-            .filter(change -> change.topic() == Topic.SCAN || change.topic() == Topic.QUERY)
-            .filter(change -> change.after() != null)
-            .flatMap(change -> change.tables().stream())
-            .filter(unsized::contains)
-            .distinct()
+        Pairing.without(unsized, job.stored().tables()).stream()
+            .filter(
+                table ->
+                    cause.changes().stream().anyMatch(change -> change.tables().contains(table)))
             .toList();
     return fresh.isEmpty()
         ? own

@@ -36,7 +36,9 @@ final class Causes {
           Topic.REUSE,
           Topic.QUERY,
           Topic.JOIN_COUNT,
-          Topic.JOIN, Topic.JOIN_KEYS, Topic.BUCKETS,
+          Topic.JOIN,
+          Topic.JOIN_KEYS,
+          Topic.BUCKETS,
           Topic.OPERATOR);
 
   private final Differences differences;
@@ -89,20 +91,7 @@ final class Causes {
                     .filter(change -> head.topic() != Topic.CACHE)
                     .flatMap(change -> Lines.of(change).stream())
                     .findFirst())
-        .or(
-            () ->
-                differences
-                    .queryOf(head)
-                    .live()
-                    .flatMap(
-                        live ->
-                            live.plan()
-                                .location()
-                                .or(
-                                    () ->
-                                        live.plan().work().stream()
-                                            .flatMap(node -> node.location().stream())
-                                            .findFirst())));
+        .or(() -> Lines.ofQuery(differences.queryOf(head)));
   }
 
   private static Nature natureOf(List<Change> family) {
@@ -163,7 +152,10 @@ final class Causes {
                       && (cause.after() == null ? effect.after() : effect.before()) == null
                       && cause.step().inputs().stream()
                           .anyMatch(side -> side.tables().equals(effect.tables()))));
-      case JOIN, JOIN_KEYS -> effect.topic() == Topic.DYNAMIC_PRUNING || effect.topic() == Topic.BUCKETS || effect.isHazard(Hazard.LOST_BUCKETING);
+      case JOIN, JOIN_KEYS ->
+          effect.topic() == Topic.DYNAMIC_PRUNING
+              || effect.topic() == Topic.BUCKETS
+              || effect.isHazard(Hazard.LOST_BUCKETING);
       case BUCKETS ->
           effect.isHazard(Hazard.LOST_BUCKETING)
               || (effect.topic() == Topic.SHUFFLE && !OperatorChanges.isRequested(effect.step()));

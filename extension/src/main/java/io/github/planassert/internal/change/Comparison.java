@@ -117,8 +117,11 @@ public record Comparison(
   }
 
   private static boolean isMadeUpFor(Change change, double extra, Work before) {
-    // A filter that is dropped takes its column with it, which is no saving to set against it.
-    double ownSaving = change.topic() == Topic.PUSHDOWN ? Math.min(0, change.extra().time()) : 0;
+    // What a filter or an early aggregation itself took is no saving to set against its loss.
+    double ownSaving =
+        (change.topic() == Topic.PUSHDOWN || change.topic() == Topic.OPERATOR)
+            ? Math.min(0, change.extra().time())
+            : 0;
     return change.nature() == Nature.LOSS && extra - ownSaving < -CLEAR_FALL * before.time();
   }
 

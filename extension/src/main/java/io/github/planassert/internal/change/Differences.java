@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +27,17 @@ import java.util.stream.Stream;
 
 /** Lists all that differs between two baselines. */
 final class Differences {
+  private static final Set<Hazard> OF_DATASETS =
+      EnumSet.of(
+          Hazard.BLOCKED_FILTER,
+          Hazard.SCHEMA_INFERENCE,
+          Hazard.UNKNOWN_SIZE,
+          Hazard.IGNORED_HINT,
+          Hazard.LOST_BUCKETING,
+          Hazard.SINGLE_TASK);
+
   private final Prices prices;
+  private final List<Step> newQueries;
   private final Broadcasts broadcasts;
   private final List<Change> changes = new ArrayList<>();
 
@@ -65,7 +76,8 @@ final class Differences {
     caches
         .pairs()
         .forEach(pair -> compare(pair.before().inputs().get(0), pair.after().inputs().get(0)));
-    paired.added().forEach(this::added);
+    newQueries = paired.added();
+    newQueries.forEach(this::added);
     paired.gone().forEach(this::gone);
     compareHidden(before, after);
     compareHazards(before, after);
@@ -220,8 +232,8 @@ final class Differences {
                   (was, now) ->
                       Collections.disjoint(was.tables(), are)
                           && Collections.disjoint(now.tables(), were));
-      places
-          .added()
+      places.added().stream()
+          .filter(step -> !isKnownFromOtherQueries(hazard, step, places))
           .forEach(
               step ->
                   changes.add(
@@ -237,6 +249,18 @@ final class Differences {
                           .about(hazard.name())
                           .as(Nature.FIX)));
     }
+  }
+
+  /**
+   * One more action on a Dataset shows once more what is wrong with it, and is judged by its work.
+   */
+  private boolean isKnownFromOtherQueries(Hazard hazard, Step step, Pairing places) {
+    return OF_DATASETS.contains(hazard)
+        && newQueries.contains(queries.get(step))
+        && places.pairs().stream()
+            .anyMatch(
+                pair ->
+                    pair.after().tables().equals(step.tables()) && pair.after().is(step.kind()));
   }
 
   private static String actionOf(Step query) {

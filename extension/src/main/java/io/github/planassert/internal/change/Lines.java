@@ -22,14 +22,29 @@ final class Lines {
 
   /** Empty for something that is gone, and where only the line of the action is known. */
   static Optional<Location> of(Change change) {
-    return change.live().flatMap(live -> ofFilter(change, live).or(() -> ofStep(change, live)));
+    return change.live().flatMap(live -> ofColumn(change, live).or(() -> ofStep(change, live)));
+  }
+
+  /** The line of its action, or of the last step of a Dataset that is handed on. */
+  static Optional<Location> ofQuery(Step query) {
+    return query
+        .live()
+        .map(Step.Live::plan)
+        .flatMap(
+            plan ->
+                plan.location()
+                    .or(
+                        () ->
+                            plan.scans().stream()
+                                .flatMap(scan -> scan.lines().ofResult().stream())
+                                .findFirst()));
   }
 
   private static Optional<Location> ofStep(Change change, Step.Live live) {
     Query.Streaming streaming = live.plan().query().streaming();
     return switch (change.topic()) {
       case HAZARD -> change.finding().flatMap(Finding::location);
-      case QUERY -> live.plan().location();
+      case QUERY -> ofQuery(change.step());
       case CALLS ->
           change.step().get(Fact.RUNS).stream()
               .filter(calls -> calls.toString().equals(change.detail()))
@@ -53,7 +68,7 @@ final class Lines {
     };
   }
 
-  private static Optional<Location> ofFilter(Change change, Step.Live live) {
+  private static Optional<Location> ofColumn(Change change, Step.Live live) {
     if (!(live.node() instanceof Scan scan)) {
       return Optional.empty();
     }
@@ -67,11 +82,14 @@ final class Lines {
                           BlockedFilter.Cause.RANDOM,
                           BlockedFilter.Cause.LAMBDA)
                       .contains(filter.cause()))
-          .flatMap(filter -> scan.lineOfFilterOn(filter.columns().get(0)).stream())
+          .flatMap(filter -> scan.lines().ofFilterOn(filter.columns().get(0)).stream())
           .findFirst();
     }
+    if (change.topic() == Topic.COLUMNS) {
+      return scan.lines().ofUse(change.detail());
+    }
     return Set.of(Topic.PUSHDOWN, Topic.PRUNING, Topic.FILTER).contains(change.topic())
-        ? scan.lineOfFilterOn(change.detail())
+        ? scan.lines().ofFilterOn(change.detail())
         : Optional.empty();
   }
 }

@@ -108,7 +108,11 @@ final class OperatorChanges {
   }
 
   private void gone(Step step) {
-    boolean saved = step.is(Kind.LIMIT) || (step.is(Kind.RDD) && step.name().equals("cache"));
+    boolean saved =
+        step.is(Kind.LIMIT)
+            || (step.is(Kind.RDD)
+                && step.name().equals("cache")
+                && prices.after().hitsOfRddCaches() < prices.before().hitsOfRddCaches());
     changes.add(
         prices
             .priced(topicOf(step), "the " + describe(step) + " is gone", step, null)
@@ -183,7 +187,7 @@ final class OperatorChanges {
   }
 
   private static String keeping(Step before, Step after) {
-    String name = "the " + describe(after);
+    String name = "the " + describe(before);
     Fact.Kept kept = after.one(Fact.KEEPS).orElse(null);
     if (after.is(Kind.RDD_SHUFFLE)) {
       return before.name()
@@ -197,10 +201,11 @@ final class OperatorChanges {
           + " all but the top rows before its shuffle";
     }
     return name
-        + (kept == null || kept == Fact.Kept.FIRST
-            ? " now keeps one row"
-            : " now keeps all " + Fact.word(kept))
-        + " of each group";
+        + (kept == null
+            ? " now sums up each group"
+            : kept == Fact.Kept.FIRST
+                ? " became a deduplication"
+                : " now keeps all " + Fact.word(kept) + " of each group");
   }
 
   private static Topic topicOf(Step step) {

@@ -91,7 +91,7 @@ public record Entry(
 
     private static Item of(Cause cause, Comparison job, boolean diagnoses) {
       Explanation advice =
-          cause.verdict().fails() ? Advice.on(cause, job.unsized(), diagnoses) : Explanation.NONE;
+          cause.verdict().fails() ? Advice.on(cause, job, diagnoses) : Explanation.NONE;
       return new Item(
           cause.verdict(),
           cause.head().text(),
@@ -162,6 +162,11 @@ public record Entry(
   /** The same changes, under another status and with a remark. */
   public Entry as(Status other, boolean fails, String remark) {
     return new Entry(test, file, other, fails, changes, work, unsized, remark, diff, picture);
+  }
+
+  /** Its test, without the mark that only tells its baselines apart. */
+  String job() {
+    return test.replaceFirst(" \\[guard]$", "");
   }
 
   /** That of its worst change. */

@@ -93,7 +93,7 @@ final class Findings {
     if (!unsure.isEmpty()) {
       parts.add(
           "cannot tell what the change to "
-              + Words.list(unsure.stream().map(Entry::test).toList(), MOST_NAMED)
+              + Words.list(unsure.stream().map(Entry::job).toList(), MOST_NAMED)
               + " costs");
     }
     if (!better.isEmpty()) {
@@ -126,20 +126,24 @@ final class Findings {
     if (compared == 0) {
       return (added == 0 ? "" : Words.count(added, "new baseline") + "; ") + "nothing was compared";
     }
-    return passing().isEmpty() && added + removed == 0 ? "no changes" : "no job costs more";
+    return passing().isEmpty()
+            && added + removed == 0
+            && where(entry -> entry.status() == Entry.Status.MISSING).isEmpty()
+        ? "no changes"
+        : "no job costs more";
   }
 
   private static String jobs(List<Entry> entries, String verb) {
     if (entries.size() == 1) {
       Entry only = entries.get(0);
-      return only.test() + (showsInWork(only) ? " takes " : " has ") + effectOn(only);
+      return only.job() + (showsInWork(only) ? " takes " : " has ") + effectOn(only);
     }
     return entries.size()
         + " jobs "
         + verb
         + ": "
         + Words.list(
-            entries.stream().map(entry -> entry.test() + " (" + effectOn(entry) + ")").toList(),
+            entries.stream().map(entry -> entry.job() + " (" + effectOn(entry) + ")").toList(),
             MOST_NAMED);
   }
 
@@ -161,6 +165,7 @@ final class Findings {
         : switch (entry.status()) {
           case CHANGED -> "changed and passed";
           case ACCEPTED -> "changed and accepted";
+          case MISSING -> "missing, for next to no work";
           case ADDED -> "new";
           case REMOVED -> "removed";
           default -> "unchanged";

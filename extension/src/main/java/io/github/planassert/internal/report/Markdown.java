@@ -152,7 +152,7 @@ final class Markdown {
             entry ->
                 text.append("\n")
                     .append(entry.status() == Status.INVALID ? "**Unreadable baseline** of " : "")
-                    .append(escape(entry.test() + ": " + entry.problem(), 500))
+                    .append(escape(entry.job() + ": " + entry.problem(), 500))
                     .append("\n"));
     return text.toString();
   }
@@ -180,7 +180,7 @@ final class Markdown {
   }
 
   private static String tests(List<Entry> entries, int most) {
-    return Words.list(entries.stream().map(Entry::test).toList(), most);
+    return Words.list(entries.stream().map(Entry::job).toList(), most);
   }
 
   private static String obsolete(List<String> files) {

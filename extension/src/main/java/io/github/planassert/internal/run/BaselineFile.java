@@ -69,6 +69,12 @@ final class BaselineFile {
     }
     Baseline whole = Files.exists(file) ? read(update, text) : null;
     if (whole == null) {
+      if (!update && !failsOnChange && isSlight()) {
+        run.record(
+            name,
+            Entry.plain(name.title(), shown(), Status.MISSING, "").as(Status.MISSING, false, ""));
+        return Optional.empty();
+      }
       if (!update) {
         return Optional.of(missing());
       }
@@ -136,6 +142,14 @@ final class BaselineFile {
             format -> format == accepted.format() ? accepted : inFormat.apply(format),
             tables));
     TextFiles.write(file, accepted.text());
+  }
+
+  /**
+   * Whether it is no worse than a job that does nothing, as when a test's first query is an {@code
+   * isEmpty()}.
+   */
+  private boolean isSlight() {
+    return !run.compare(new Baseline(Baseline.FORMAT, List.of()), found, tables).verdict().fails();
   }
 
   private Unmet missing() {

@@ -39,9 +39,6 @@ final class Assumptions {
   /** What a row adds to the bytes of its columns, as it is read. */
   static final double ROW_HEADER = 8;
 
-  /** What rows cost that go on to code which the job does not show, against writing them. */
-  static final double HANDED_ON = 0.5;
-
   /** What one task reads, and so can aggregate before a shuffle. */
   static final double TASK_BYTES = 128 << 20;
 

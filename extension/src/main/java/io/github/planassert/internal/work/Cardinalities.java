@@ -35,6 +35,15 @@ final class Cardinalities {
         .reduce(1, (a, b) -> a * b);
   }
 
+  /** The share that a filter on a function of the column keeps. */
+  double keptByFunctionOf(String column, Step step) {
+    return step.get(Fact.FILTERS).stream()
+        .filter(filter -> filter.column().endsWith("." + column + ")"))
+        .mapToDouble(filter -> kept(filter.bareColumn(), filter.reach(), step))
+        .min()
+        .orElse(1);
+  }
+
   /** The groups that an aggregate or a window makes of rows. */
   double groups(Step step, Rows rows) {
     return rows.count() * shareOfGroups(step, rows.count());

@@ -53,7 +53,7 @@ public final class Estimate {
 
   /** Without its calls, and without the steps below it. */
   public Work workOf(Step step) {
-    return price(step).own();
+    return reuse.isSpared(step) ? Work.NONE : price(step).own();
   }
 
   public Work withCalls(Step step) {
@@ -77,6 +77,11 @@ public final class Estimate {
         .map(this::rowsOf)
         .reduce(Rows::plus)
         .orElseGet(() -> rowsOf(step));
+  }
+
+  /** How often an action finds an RDD in a cache. */
+  public int hitsOfRddCaches() {
+    return reuse.hitsOfRddCaches();
   }
 
   /** Whether only a fixture is small enough for this join's broadcast. */
@@ -149,7 +154,10 @@ public final class Estimate {
               in,
               written(
                   step.inputs().stream().map(this::rowsOf).max(comparing(Rows::bytes)).orElse(in)));
-      case QUERY -> streaming(step, in, action(step, in));
+      case QUERY ->
+          step.get(Fact.ACTION).contains(Call.Kind.TAKE)
+              ? limit(step, in)
+              : streaming(step, in, action(step, in));
       case RDD, RDD_SHUFFLE -> onRdd(step, in);
       default -> streaming(step, in, Work.NONE);
     };
@@ -258,7 +266,7 @@ public final class Estimate {
     if (!limit.get(Fact.BY).isEmpty()) {
       return blocking(limit, few, Work.of(Cost.LOOKUP, in.count()));
     }
-    return streaming(
+    return blocking(
         limit,
         few,
         below.streams() ? below.stage().times(few.count() / in.count() - 1) : Work.NONE);
@@ -293,13 +301,14 @@ public final class Estimate {
         : rows;
   }
 
+  /** Rows that go to the driver, or on to code that the job does not show, cost as a write does. */
   private static Work action(Step query, Rows in) {
     if (!query.target().isEmpty()
         || query.get(Fact.ACTION).contains(Call.Kind.COUNT)
         || query.isOfRdds()) {
       return Work.NONE;
     }
-    return written(in).times(query.get(Fact.ACTION).isEmpty() ? Assumptions.HANDED_ON : 1);
+    return written(in);
   }
 
   private Priced onRdd(Step step, Rows in) {
@@ -330,13 +339,10 @@ public final class Estimate {
     return new Priced(kept, bare.own(), stage, bare.streams());
   }
 
-  /** A call within a filter sees every row, and any other only those that are kept. */
+  /** A call within a filter also sees the rows that this filter drops. */
   private Work calling(Step step, Fact.Calls calls, Rows kept) {
-    boolean filters =
-        step.get(Fact.FILTERS).stream()
-            .anyMatch(filter -> filter.column().endsWith("." + calls.on() + ")"));
     double count =
-        (double) calls.times() * kept.count() / (filters ? cardinalities.keptByFilters(step) : 1);
+        (double) calls.times() * kept.count() / cardinalities.keptByFunctionOf(calls.on(), step);
     return switch (calls.kind()) {
       case UDF, LAMBDA -> Work.of(Cost.CALL, count);
       case PARSE, SERIALIZE -> Work.of(Cost.PARSE, count);

@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Today's figures for the tables of two versions of a job, by the names that a baseline gives them.
@@ -35,8 +34,8 @@ public final class Figures {
   private final Map<String, Step> behindRdds = new TreeMap<>();
   private boolean plannedOnFixtures;
 
-  /** Null where the format records which aggregates deduplicate. */
-  private final @Nullable Set<String> keysOfSummaries;
+  private final boolean recordsDeduplication;
+  private final Set<List<String>> keysOfSummaries;
 
   /**
    * Takes them from the live plans behind today's version.
@@ -63,13 +62,14 @@ public final class Figures {
               .forEach(scan -> behindRdds.put(scan.name(), scan));
       behindRdds.keySet().removeAll((moreRdds > 0 ? today : stored).tables());
     }
+    recordsDeduplication = today.format() >= 3;
     keysOfSummaries =
-        today.format() >= 3
-            ? null
-            : today.steps().stream()
-                .filter(Figures::summarizes)
-                .flatMap(step -> step.get(Fact.BY).stream())
-                .collect(toSet());
+        Stream.concat(
+                recordsDeduplication ? stored.steps().stream() : Stream.empty(),
+                today.steps().stream())
+            .filter(Figures::summarizes)
+            .map(step -> step.get(Fact.BY))
+            .collect(toSet());
     ofPlans = new TreeMap<>(tables).values().stream().toList();
     ofPlans.forEach(table -> table.widths().forEach(widthsByColumn::putIfAbsent));
   }
@@ -99,10 +99,15 @@ public final class Figures {
         .orElseGet(Figures::unsized);
   }
 
+  /**
+   * Whether an aggregate or a window picks one of few versions of each row. The same keys make the
+   * same groups, so it does not if either version of the job sums up by them.
+   */
   boolean deduplicates(Step step) {
-    return keysOfSummaries == null
-        ? step.get(Fact.KEEPS).contains(Fact.Kept.FIRST)
-        : step.is(Kind.AGGREGATE) && Collections.disjoint(keysOfSummaries, step.get(Fact.BY));
+    List<String> keys = step.get(Fact.BY);
+    return recordsDeduplication
+        ? !keysOfSummaries.contains(keys)
+        : keysOfSummaries.stream().allMatch(other -> Collections.disjoint(other, keys));
   }
 
   boolean isText(String table) {
@@ -211,6 +216,7 @@ public final class Figures {
 
   private static boolean summarizes(Step step) {
     return step.is(Kind.AGGREGATE)
+        && !step.get(Fact.KEEPS).contains(Fact.Kept.FIRST)
         && step.live()
             .filter(
                 live ->

@@ -6,21 +6,42 @@ import io.github.planassert.internal.baseline.Kind;
 import io.github.planassert.internal.baseline.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Finds where the rows come from that a job makes once and uses again. */
 final class Reuse {
   private final Map<List<Object>, List<Step>> sources = new HashMap<>();
+  private final Set<Step> spared = new HashSet<>();
+  private int hits;
 
   Reuse(Baseline job) {
+    Set<String> cachedRdds = new HashSet<>();
     for (Step step : job.steps()) {
+      if (step.is(Kind.RDD)
+          && step.name().equals("cache")
+          && !spared.contains(step)
+          && !cachedRdds.add(step.text())) {
+        hits++;
+        spared.addAll(step.flatten());
+      }
       if (step.is(Kind.CACHE)
           ? !step.inputs().isEmpty()
           : step.is(Kind.SHUFFLE) || step.is(Kind.BROADCAST) || step.is(Kind.RDD_SHUFFLE)) {
         sources.computeIfAbsent(keyOf(step.kind(), step), unused -> new ArrayList<>()).add(step);
       }
     }
+  }
+
+  /** Whether it lies behind the cache of an RDD that an earlier action has filled. */
+  boolean isSpared(Step step) {
+    return spared.contains(step);
+  }
+
+  int hitsOfRddCaches() {
+    return hits;
   }
 
   /** The steps that may have filled a cache, or made a reused exchange. */

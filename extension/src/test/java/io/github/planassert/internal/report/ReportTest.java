@@ -60,11 +60,11 @@ class ReportTest {
     assertThat(report().replaceAll("(?s)```mermaid.*?```\n", "PICTURE\n"))
         .isEqualTo(
 """
-## Spark plans: Daily takes about 2.2 times the work; Weekly takes about 60% less work
+## Spark plans: Daily takes about 2.1 times the work; Weekly takes about 60% less work
 
 | line | change | cost | tests |
 | --- | --- | --- | --- |
-| not known | **Regression**: new shuffle by unnamed (t) | Shuffles 0 B → 12.0 GiB; about 2.2 times the work | Daily |
+| not known | **Regression**: new shuffle by unnamed (t) | Shuffles 0 B → 12.0 GiB; about 2.1 times the work | Daily |
 
 **No worse**, in 2 jobs: the sort by a is gone (u); no longer reads a (v). Lock in the gains with `accept`.
 
@@ -99,8 +99,8 @@ PICTURE
         .isEqualTo(
 """
 planassert: 4 baselines: 1 failed, 2 changed and passed, 1 unchanged.
-planassert: Spark plans: Daily takes about 2.2 times the work; Weekly takes about 60% less work.
-planassert:   regression: new shuffle by unnamed (t). Shuffles 0 B -> 12.0 GiB; about 2.2 times the work.
+planassert: Spark plans: Daily takes about 2.1 times the work; Weekly takes about 60% less work.
+planassert:   regression: new shuffle by unnamed (t). Shuffles 0 B -> 12.0 GiB; about 2.1 times the work.
 planassert: To measure later changes against today's plans: accept
 planassert: The report is /report.md
 """);

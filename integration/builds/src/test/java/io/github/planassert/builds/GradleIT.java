@@ -31,10 +31,10 @@ class GradleIT extends AnyBuild<GradleBuild> {
     printed.add("Enrich", "EnrichTest");
     printed.append("planassert { guard = \"com.example\" }");
 
-    printed.run("acceptPlans").passes();
+    assertThat(printed.run("acceptPlans").passes()).containsOnlyOnce("planassert: The report is ");
     printed.dropTheBroadcast();
 
-    printed.run("test").failsWith(REGRESSION);
+    printed.run("test").failsWith(REGRESSION, "planassert:   regression: ");
   }
 
   @Test

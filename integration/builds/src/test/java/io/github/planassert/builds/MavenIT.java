@@ -50,7 +50,9 @@ class MavenIT extends AnyBuild<MavenBuild> {
   void surefireAloneIsGuardedAndAcceptsNothing() throws Exception {
     build.add("Enrich", "EnrichTest");
     build.guard("com.example");
-    build.run("planassert:accept").passes();
+    assertThat(build.run("planassert:accept").passes())
+        .containsOnlyOnce("planassert: Guarded: 1 query in 1 test of 1 class. 1 baseline: 1 new.")
+        .containsOnlyOnce("planassert: The report is ");
     assertThat(build.folder.resolve("target/test-classes/planassert-plugin/planassert.properties"))
         .content()
         .contains("planassert.guard=com.example")
@@ -59,7 +61,9 @@ class MavenIT extends AnyBuild<MavenBuild> {
     build.dropTheBroadcast();
     build.run("test-compile", "-DskipTests").passes();
 
-    build.run("surefire:test").failsWith(REGRESSION, "mvn planassert:accept");
+    build
+        .run("surefire:test")
+        .failsWith(REGRESSION, "mvn planassert:accept", "planassert:   regression: ");
   }
 
   @Test

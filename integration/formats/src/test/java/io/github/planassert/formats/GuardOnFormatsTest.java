@@ -62,7 +62,7 @@ class GuardOnFormatsTest {
 
     assertThat(run(suite, "", "check").onlyFailure().getMessage())
         .containsOnlyOnce("regression: ")
-        .containsPattern("regression: .*broadcast became sort-merge.*, at Job.java:(6|14)");
+        .containsPattern("regression: Job.java:(6|14): broadcast became sort-merge");
   }
 
   private Runs run(Class<?> suite, String edit, String mode) throws Exception {

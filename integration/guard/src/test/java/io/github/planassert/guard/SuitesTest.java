@@ -82,7 +82,7 @@ class SuitesTest {
         .hasMessageContainingAll("there is no baseline", "audits.guard.plan");
 
     assertThat(guarded.report())
-        .containsOnlyOnce("ACTION_IN_LOOP (readings), at Meters.java:")
+        .containsOnlyOnce(": ACTION_IN_LOOP (readings)")
         .contains(
             "Try: one query for all rounds",
             "SMALL_FILES (out)",

@@ -55,7 +55,7 @@ class InputsTest extends OnOwnSpark {
     assertThat(guarded().afterEdit(onRows(() -> Jobs.hintsTheOtherSide(orders(), orders()))))
         .singleElement()
         .asString()
-        .contains("regression", "builds Jobs.hintsTheOtherSide#1");
+        .contains("cannot tell", "builds Jobs.hintsTheOtherSide#1");
   }
 
   @Test
@@ -87,7 +87,7 @@ class InputsTest extends OnOwnSpark {
     assertThat(guarded.afterEdit(onRows(() -> Jobs.oneDay(orders()))))
         .singleElement()
         .asString()
-        .contains("orders: lost partition pruning on day");
+        .contains("lost partition pruning on day (orders)");
     assertThat(guarded.reportFile("report.md")).contains("Jobs.oneDay#1 is taken for orders");
 
     assertThat(
@@ -106,11 +106,15 @@ class InputsTest extends OnOwnSpark {
   }
 
   @Test
-  void aColumnThatIsNoLongerDroppedIsARegression() {
-    assertThat(guarded().afterEdit(onRows(() -> Jobs.withoutAmounts(orders()))))
+  void aColumnThatIsNoLongerDroppedIsAChangeThatPasses() {
+    assertThat(guarded().afterEdit(onRows(() -> Jobs.withoutAmounts(orders())))).isEmpty();
+    assertThat(
+            guarded()
+                .with("planassert.failOn", "change")
+                .afterEdit(onRows(() -> Jobs.withoutAmounts(orders()))))
         .singleElement()
         .asString()
-        .contains("regression", "reads 1 more column: amount");
+        .contains("neutral", "reads 1 more column: amount");
   }
 
   @Test

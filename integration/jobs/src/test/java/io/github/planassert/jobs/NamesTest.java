@@ -69,18 +69,15 @@ class NamesTest extends OnOwnSpark {
   }
 
   @Test
-  void aFixtureThatGainsANameIsNoRegressionButAnotherTableMayBe() {
+  void aRenamedFixturePassesUnlessEveryChangeIsToFail() {
     Guarded guarded = guarded();
     guarded.accept(inFolders("junit1234567", "stores"));
 
-    assertThat(guarded.check(inFolders("visits", "stores")))
+    assertThat(guarded.check(inFolders("visits", "stores"))).isEmpty();
+    assertThat(guarded.check(inFolders("junit1234567", "visits"))).isEmpty();
+    assertThat(guarded.with("planassert.failOn", "change").check(inFolders("visits", "stores")))
         .singleElement()
         .asString()
-        .contains("neutral: the same plan, with visits in the place of Jobs.fromFolders#1")
-        .doesNotContain("regression");
-    assertThat(guarded.check(inFolders("junit1234567", "visits")))
-        .singleElement()
-        .asString()
-        .contains("regression");
+        .contains("neutral: the same plan, with visits in the place of Jobs.fromFolders#1");
   }
 }

@@ -25,7 +25,8 @@ class ReleasedFilesTest extends OnOwnSpark {
   void unchangedCodePassesUnlessItsPlanWasWrong() {
     Guarded guarded = released();
 
-    assertThat(guarded.check(suite(ReleasedSuite.class)))
+    assertThat(guarded.check(suite(ReleasedSuite.class))).isEmpty();
+    assertThat(guarded.with("planassert.failOn", "change").check(suite(ReleasedSuite.class)))
         .singleElement()
         .asString()
         .contains("wasRecordedWrongly", "the coalesce is gone", "accept it");

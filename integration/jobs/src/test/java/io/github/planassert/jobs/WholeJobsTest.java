@@ -105,7 +105,7 @@ class WholeJobsTest extends OnOwnSpark {
                     })))
         .singleElement()
         .asString()
-        .contains("new query on Jobs.metrics#1, at " + line("Jobs.java", "metrics"));
+        .contains(line("Jobs.java", "metrics") + ": new count (Jobs.metrics#1)");
   }
 
   @Test
@@ -138,7 +138,7 @@ class WholeJobsTest extends OnOwnSpark {
                     })))
         .singleElement()
         .asString()
-        .contains("no longer read from a cache");
+        .contains("no longer reads from a cache");
     assertThat(guarded.baselines().get("run")).doesNotContain("hazards");
   }
 
@@ -188,8 +188,8 @@ class WholeJobsTest extends OnOwnSpark {
         .singleElement()
         .asString()
         .contains(
-            "regression: the RDD shuffle reduceByKey became groupByKey, which shuffles every value, at "
-                + line("Rdds.java", "groups"));
+            line("Rdds.java", "groups")
+                + ": reduceByKey became groupByKey, which shuffles every value");
     assertThat(System.getProperty("spark.extraListeners")).isNull();
   }
 
@@ -223,11 +223,11 @@ class WholeJobsTest extends OnOwnSpark {
     assertThat(guarded().afterEdit(test(() -> Rdds.spread(numbers(2)).collect())))
         .singleElement()
         .asString()
-        .contains("regression", "1 partition instead of 8, at " + line("Rdds.java", "spreads"));
+        .contains("regression", "1 partition instead of 8", line("Rdds.java", "spreads"));
     assertThat(guarded().afterEdit(test(() -> Rdds.readsTwice(numbers(2)))))
         .singleElement()
         .asString()
-        .contains("regression: an RDD is no longer cached");
+        .contains("regression: ", "the cache of an RDD is gone");
   }
 
   @Test
@@ -254,6 +254,6 @@ class WholeJobsTest extends OnOwnSpark {
     assertThat(guarded.edited("check", oneBatch))
         .singleElement()
         .asString()
-        .contains("new hazard RECOMPUTED, at " + line("Streams.java", "counts"));
+        .contains("new hazard RECOMPUTED", line("Streams.java", "counts") + ": new count");
   }
 }

@@ -58,26 +58,6 @@ final class Locator {
     return only(mentions.stream().map(Locator::referenceTo));
   }
 
-  /** The nearest filter above one of the mentions that tests a column of this name. */
-  static Optional<Location> ofFilter(List<WrittenQuery.Mention> mentions, String column) {
-    return mentions.stream()
-        .flatMap(mention -> mention.ancestors().upwards())
-        .map(WrittenQuery.Path::node)
-        .filter(
-            node ->
-                node.is("TypedFilter")
-                    || (node.is("Filter") && tests(node.get("condition"), column)))
-        .findFirst()
-        .flatMap(Places::locationOf);
-  }
-
-  private static boolean tests(SparkObject condition, String column) {
-    return Trees.conjuncts(condition).stream()
-        .filter(term -> !term.is("IsNotNull"))
-        .flatMap(term -> Expressions.references(term).stream())
-        .anyMatch(reference -> reference.path().equalsIgnoreCase(column));
-  }
-
   /** The node that names a table: Spark keeps one relation for all reads of a table or view. */
   static SparkObject referenceTo(WrittenQuery.Mention mention) {
     boolean inCatalog = !mention.source().table().identifier().isEmpty();

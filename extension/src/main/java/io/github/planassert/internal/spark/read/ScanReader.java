@@ -100,7 +100,7 @@ final class ScanReader {
         pushdown.layout(),
         Readings.of(scan, first.leaf(), pushdown.format(), isMadeByJob(first)),
         () -> statisticsOf(first, leaf, size, pushdown),
-        column -> Locator.ofFilter(mentions, column),
+        new ColumnLines(mentions),
         Locator.ofScan(mentions),
         subqueries);
   }
