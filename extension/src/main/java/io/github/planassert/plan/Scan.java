@@ -23,7 +23,7 @@ public final class Scan extends AbstractNode implements Input {
 
   /** Where the query does what with a scan's columns. */
   public interface Lines {
-    /** The filter on a column, whether or not that reached the scan. */
+    /** The filter on a column, whether or not that reached the scan, or else the nearest filter. */
     Optional<Location> ofFilterOn(String column);
 
     /** The step that computes with a column, or else the last that selects it. */

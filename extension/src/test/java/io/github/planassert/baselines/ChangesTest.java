@@ -272,6 +272,33 @@ class ChangesTest {
         () -> table("users").groupBy("home").count().collectAsList(),
         () -> table("users").javaRDD().keyBy(row -> row.getString(2)).groupByKey().count());
     job(
+        "an unused cache goes, and pruning with it",
+        Label.WORSE,
+        () -> save(table("events").where(DAY).cache(), "a"),
+        () -> save(table("events"), "a"));
+    job(
+        "a persist comes, and pruning goes",
+        Label.WORSE,
+        () -> twiceAsIs(table("events").where(DAY).groupBy("uid").count()),
+        () -> twiceAsIs(table("events").groupBy("uid").count().persist()));
+    job(
+        "a loop ends, and pruning with it",
+        Label.WORSE,
+        () ->
+            Stream.of(1, 2, 3)
+                .forEach(pid -> table("events").where(DAY + " AND pid = " + pid).count()),
+        () -> table("events").groupBy("pid").count().collectAsList());
+    sql(
+        "a key goes with its column",
+        Label.WORSE,
+        "SELECT amount FROM events JOIN pages USING (pid, uid)",
+        "SELECT amount FROM events JOIN pages USING (uid)");
+    job(
+        "a coalesce goes, and a deduplication comes",
+        Label.WORSE,
+        () -> save(table("users").coalesce(1), "a"),
+        () -> save(table("users").dropDuplicates("uid"), "a"));
+    job(
         "a count for the log",
         Label.WORSE,
         () -> save(totals(), "a"),
@@ -468,6 +495,11 @@ class ChangesTest {
         Label.NO_WORSE,
         "SELECT home, count(*) FROM users GROUP BY home",
         "SELECT DISTINCT home FROM users");
+    sql(
+        "a filter before a plain count",
+        Label.NEUTRAL,
+        "SELECT pid, count(*) FROM events GROUP BY pid",
+        "SELECT pid, count(*) FROM events WHERE amount > 0 AND land <> 'XX' GROUP BY pid");
     job(
         "a small output",
         Label.NEUTRAL,
@@ -535,6 +567,16 @@ class ChangesTest {
         join.formatted(""),
         join.formatted("/*+ BROADCAST(unsized) */"));
     sql(
+        "a hint on one row of it",
+        Label.NEUTRAL,
+        "SELECT * FROM users, (SELECT count(*) FROM unsized) n",
+        "SELECT /*+ BROADCAST(n) */ * FROM users, (SELECT count(*) FROM unsized) n");
+    sql(
+        "a new lookup with a hint",
+        Label.UNSURE,
+        "SELECT uid FROM users",
+        join.formatted("/*+ BROADCAST(unsized) */"));
+    sql(
         "a filter, once that is accepted",
         Label.NEUTRAL,
         join.formatted("/*+ BROADCAST(unsized) */"),
@@ -579,6 +621,11 @@ class ChangesTest {
                 .parquet(folder + "/a"));
     job("a persist", Label.NO_WORSE, () -> twice(totals()), () -> twice(totals().persist()));
     job(
+        "one query for a loop over days",
+        Label.NO_WORSE,
+        () -> Stream.of(1, 2, 3).forEach(day -> table("events").where("day = " + day).count()),
+        () -> table("events").groupBy("day").count().collectAsList());
+    job(
         "one query for a loop",
         Label.NO_WORSE,
         () ->
@@ -612,6 +659,8 @@ class ChangesTest {
     UnaryOperator<Dataset<Row>> spread = rows -> rows.repartition(col("plan"));
     Consumer<Dataset<Row>> counted = rows -> rows.count();
     UnaryOperator<Dataset<Row>> wider = rows -> rows.selectExpr("uid", "concat(name, home) x");
+    UnaryOperator<Dataset<Row>> sorted = rows -> rows.sortWithinPartitions("name");
+    UnaryOperator<Dataset<Row>> unique = rows -> rows.dropDuplicates("uid");
     Runnable totals = () -> save(totals(), "a");
     Runnable filtered = () -> save(table("users").where("home = 'NO'"), "a");
     Runnable copy = () -> save(table("users"), "a");
@@ -633,6 +682,8 @@ class ChangesTest {
                 () -> save(table("users").select("uid"), "a"),
                 () -> save(wider.apply(table("users")), "a")))
         .isEqualTo(first + 5);
+    assertThat(lineOf(copy, () -> save(sorted.apply(table("users")), "a"))).isEqualTo(first + 6);
+    assertThat(lineOf(copy, () -> save(unique.apply(table("users")), "a"))).isEqualTo(first + 7);
   }
 
   @Test

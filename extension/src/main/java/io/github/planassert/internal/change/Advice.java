@@ -57,7 +57,7 @@ public final class Advice {
     Explanation own =
         new Explanation(
             found.or(hazards).or(usual).why(),
-            found.tries().isEmpty() ? usual.and(hazards).tries() : found.tries());
+            found.tries().isEmpty() ? usual.tries() : found.tries());
     if (head.nature() == Nature.DOUBT && head.topic() != Topic.HIDDEN) {
       String tables =
           Words.list(JoinChanges.built(head.step()).stream().filter(unsized::contains).toList(), 3);
@@ -101,7 +101,9 @@ public final class Advice {
           ? Explanation.NONE
           : ofJoin(change, plan, join);
     }
-    if (node instanceof Shuffle shuffle && change.topic() == Topic.SHUFFLE) {
+    if (node instanceof Shuffle shuffle
+        && change.topic() == Topic.SHUFFLE
+        && !shuffle.requested()) {
       return ShuffleDiagnosis.why(plan, List.of(shuffle)).withoutTries();
     }
     if (!(node instanceof Scan scan)
@@ -173,7 +175,9 @@ public final class Advice {
                   "joining after the rows are aggregated, or taking fewer columns")
               : Explanation.of(
                   "a join reads both of its sides, and shuffles them unless one is broadcast",
-                  "broadcast(...) on a small side, or filtering and aggregating before the join");
+                  change.step().inputs().stream().map(Step::tables).distinct().count() == 1
+                      ? "one pass over the table, with one agg(...) for all measures or with a window"
+                      : "broadcast(...) on a small side, or filtering and aggregating before the join");
       case SCAN ->
           Explanation.of(
               "Spark reads a table once for each place where the query uses it",
@@ -182,15 +186,21 @@ public final class Advice {
       case PARTITIONS ->
           Explanation.of(
               "each task gets about " + change.detail() + ", and the rest of the cluster waits",
-              "more partitions, with repartition(n) in the place of a coalesce");
+              change.step().is(Kind.COALESCE)
+                  ? "removing the coalesce, or a far higher number"
+                  : "a far higher number of partitions");
       case PUSHDOWN, FILTER ->
           Explanation.of(
               "every later step now gets the rows that this filter dropped",
               "the filter as it was, on the bare column");
       case PRUNING, DYNAMIC_PRUNING ->
-          Explanation.of(
-              "the scan reads every partition that no filter rules out",
-              "an equality, or a range with both ends, on the partition column");
+          change.topic() == Topic.PRUNING && change.nature() == Nature.PLAIN
+              ? Explanation.of(
+                  "the scan reads more partitions; a baseline holds no values, so a list counts as three and a closed range as a tenth of them",
+                  "the filter as it was, unless the job needs those partitions")
+              : Explanation.of(
+                  "the scan reads every partition that no filter rules out",
+                  "an equality, or a range with both ends, on the partition column");
       case BUCKETS ->
           Explanation.of(
               "rows that are not joined or grouped by their bucket key must be shuffled",
@@ -198,7 +208,7 @@ public final class Advice {
       case COLUMNS ->
           Explanation.of(
               "each column is read, and carried through every later step",
-              "select(...) of only the columns that are needed, as early as possible");
+              "doing without that column, or select(...) of only the columns that are needed");
       case CALLS -> ofCalls(change.detail());
       case REUSE ->
           Explanation.of(
@@ -213,9 +223,15 @@ public final class Advice {
                   "filling the cache takes more work than it saves, and it holds every row and column",
                   "removing that cache(), or caching only after the rows are filtered or aggregated");
       case QUERY ->
-          Explanation.of(
-              "each action runs its whole query, from the tables onwards",
-              "removing the action, or getting its figure from one that runs anyway, with observe(...)");
+          change.step().get(Fact.ACTION).isEmpty()
+                  && change.step().target().isEmpty()
+                  && !change.step().isOfRdds()
+              ? Explanation.of(
+                  "these rows leave the plan, for an RDD, a checkpoint or the caller, and so all of them are worked out",
+                  "staying within one Dataset, or selecting and filtering before they leave")
+              : Explanation.of(
+                  "each action runs its whole query, from the tables onwards",
+                  "removing the action, or getting its figure from one that runs anyway, with observe(...)");
       case STATE ->
           Explanation.of(
               "Spark drops a row of a stream's state only once a watermark on one of its keys, or a timeout, has passed it",
@@ -286,7 +302,7 @@ public final class Advice {
       case SORT ->
           Explanation.of(
               "a sort compares and moves every row, and one for a total order also samples and shuffles them",
-              "sortWithinPartitions(...) if no total order is needed, or sorting after the rows are aggregated or limited");
+              "removing the sort, or sorting after the rows are aggregated or limited");
       case WINDOW ->
           change.before() == null
               ? Explanation.of(

@@ -8,6 +8,7 @@ import io.github.planassert.internal.baseline.Kind;
 import io.github.planassert.internal.baseline.Step;
 import io.github.planassert.internal.change.Change.Nature;
 import io.github.planassert.internal.change.Change.Topic;
+import io.github.planassert.plan.CacheRead;
 import io.github.planassert.plan.Hazard;
 import io.github.planassert.plan.Location;
 import java.util.ArrayList;
@@ -67,7 +68,9 @@ final class Causes {
       } else if (Lines.of(head).isEmpty() && natureOf(family) == Nature.PLAIN) {
         place = firstPlaces.getOrDefault(query, place);
       }
-      firstPlaces.putIfAbsent(query, place);
+      if (head.nature() != Nature.FIX) {
+        firstPlaces.putIfAbsent(query, place);
+      }
       byPlace.computeIfAbsent(place, unused -> new ArrayList<>()).add(family);
     }
     return byPlace.values().stream().map(Causes::inOrder).toList();
@@ -76,7 +79,10 @@ final class Causes {
   private static List<Change> inOrder(List<List<Change>> together) {
     double direction = together.stream().mapToDouble(Causes::extraOf).sum() < 0 ? -1 : 1;
     return together.stream()
-        .sorted(comparing(Causes::natureOf).thenComparing(family -> -direction * extraOf(family)))
+        .sorted(
+            comparing(Causes::natureOf)
+                .thenComparing(family -> -direction * extraOf(family))
+                .thenComparing(family -> -family.get(0).bytes()))
         .flatMap(List::stream)
         .toList();
   }
@@ -141,7 +147,8 @@ final class Causes {
     }
     return switch (cause.topic()) {
       case CACHE ->
-          (STEPS.contains(effect.topic()) || FILTERS.contains(effect.topic()))
+          (STEPS.contains(effect.topic())
+                  || (FILTERS.contains(effect.topic()) && isMovedByCache(effect, cause)))
               && cause.tables().containsAll(effect.tables());
       case REUSE -> STEPS.contains(effect.topic()) && effect.before() == null;
       case JOIN_COUNT ->
@@ -165,6 +172,27 @@ final class Causes {
               && serves(effect, cause);
       default -> false;
     };
+  }
+
+  /**
+   * A filter is gained as a cache goes, or waits above a new one. One that is gone is no doing of
+   * the cache's.
+   */
+  private static boolean isMovedByCache(Change filter, Change cache) {
+    return !widens(filter)
+        || (filter.topic() != Topic.PRUNING
+            && cache
+                .live()
+                .filter(
+                    live ->
+                        live.node() instanceof CacheRead read
+                            && read.blockedFilters().stream()
+                                .anyMatch(blocked -> blocked.columns().contains(filter.detail())))
+                .isPresent());
+  }
+
+  static boolean widens(Change filter) {
+    return filter.nature() == Nature.LOSS || filter.flow() > 0;
   }
 
   private static boolean serves(Change effect, Change cause) {

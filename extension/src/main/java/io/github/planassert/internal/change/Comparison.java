@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -100,9 +101,9 @@ public record Comparison(
     Causes gatherer = new Causes(differences);
     List<List<Change>> families =
         Fixes.absorb(gatherer.families(withWorkAbove(differences.changes(), after.minus(before))));
-    double extra = families.stream().mapToDouble(Causes::extraOf).sum();
+
     UnaryOperator<Change> forgiven =
-        change -> isMadeUpFor(change, extra, before) ? change.as(Nature.PLAIN) : change;
+        change -> isMadeUpFor(change, families, before) ? change.as(Nature.PLAIN) : change;
     return gatherer
         .byLine(families.stream().map(family -> family.stream().map(forgiven).toList()).toList())
         .stream()
@@ -116,13 +117,30 @@ public record Comparison(
         .toList();
   }
 
-  private static boolean isMadeUpFor(Change change, double extra, Work before) {
-    // What a filter or an early aggregation itself took is no saving to set against its loss.
-    double ownSaving =
-        (change.topic() == Topic.PUSHDOWN || change.topic() == Topic.OPERATOR)
-            ? Math.min(0, change.extra().time())
-            : 0;
-    return change.nature() == Nature.LOSS && extra - ownSaving < -CLEAR_FALL * before.time();
+  /**
+   * What a filter, a key or an early aggregation itself took is no saving to set against its loss.
+   */
+  private static boolean isMadeUpFor(Change loss, List<List<Change>> families, Work before) {
+    if (loss.nature() != Nature.LOSS) {
+      return false;
+    }
+    boolean tookWork =
+        Set.of(Topic.PUSHDOWN, Topic.JOIN_KEYS, Topic.OPERATOR).contains(loss.topic());
+    Predicate<Change> isOwn =
+        change ->
+            tookWork
+                && (change == loss
+                    || (loss.topic() == Topic.JOIN_KEYS
+                        && change.topic() == Topic.COLUMNS
+                        && loss.tables().containsAll(change.tables())));
+    double extra =
+        families.stream()
+            .flatMap(List::stream)
+            .mapToDouble(
+                change ->
+                    isOwn.test(change) ? Math.max(0, change.extra().time()) : change.extra().time())
+            .sum();
+    return extra < -CLEAR_FALL * before.time();
   }
 
   /**
@@ -151,7 +169,10 @@ public record Comparison(
 
     List<Cause> raising = beyond(causes, 1, Math.max(tolerance * before.time(), LEAST.time()));
     Predicate<Cause> isWorse =
-        cause -> cause.has(Nature.DANGER) || cause.has(Nature.LOSS) || raising.contains(cause);
+        cause ->
+            cause.has(Nature.DANGER)
+                || cause.has(Nature.LOSS)
+                || (raising.contains(cause) && !restsOnMissingSize(cause));
     boolean fails = causes.stream().anyMatch(isWorse.or(cause -> cause.has(Nature.DOUBT)));
     List<Cause> lowering = fails ? List.of() : beyond(causes, -1, tolerance * before.time());
     return causes.stream()
@@ -167,6 +188,11 @@ public record Comparison(
                                 : Verdict.NEUTRAL))
         .sorted(comparing(Cause::verdict).thenComparing(cause -> -Math.abs(cause.extra().time())))
         .toList();
+  }
+
+  /** The work of a broadcast that is in doubt is in doubt too. */
+  private static boolean restsOnMissingSize(Cause cause) {
+    return cause.head().nature() == Nature.DOUBT && cause.head().topic() != Topic.HIDDEN;
   }
 
   /** The fewest causes without which the work would move no further than this in one direction. */

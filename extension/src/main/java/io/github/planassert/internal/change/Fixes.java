@@ -2,6 +2,7 @@ package io.github.planassert.internal.change;
 
 import static java.util.Comparator.comparing;
 
+import io.github.planassert.internal.baseline.Fact;
 import io.github.planassert.internal.baseline.Kind;
 import io.github.planassert.internal.change.Change.Nature;
 import io.github.planassert.internal.change.Change.Topic;
@@ -42,7 +43,7 @@ final class Fixes {
       Optional<List<Change>> repartition =
           needsRepartition(fix) ? repartitionIn(related) : Optional.empty();
       for (List<Change> other : related) {
-        if (isBroughtBy(fix, other.get(0)) || repartition.equals(Optional.of(other))) {
+        if (isBroughtBy(fix, other.get(0), related) || repartition.equals(Optional.of(other))) {
           rest.remove(other);
           other.forEach(
               change ->
@@ -56,7 +57,7 @@ final class Fixes {
     return Stream.concat(fixes.stream(), rest.stream()).toList();
   }
 
-  private static boolean isBroughtBy(Change fix, Change change) {
+  private static boolean isBroughtBy(Change fix, Change change, List<List<Change>> others) {
     Topic topic = change.topic();
     if (change.before() == fix.before() && (change.after() == null || topic == Topic.JOIN)) {
       return true;
@@ -69,14 +70,16 @@ final class Fixes {
           case COLLECT_TO_DRIVER, PLAN_EXPLOSION -> topic == Topic.QUERY;
           // One query does the work of all the rounds, of which a guard's baseline holds one.
           case ACTION_IN_LOOP ->
-              !Set.of(
-                      Topic.JOIN,
-                      Topic.JOIN_KEYS,
-                      Topic.JOIN_COUNT,
-                      Topic.SCAN,
-                      Topic.CALLS,
-                      Topic.BUCKETS)
-                  .contains(topic);
+              topic == Topic.PRUNING
+                  ? isNowAKey(change, others)
+                  : !Set.of(
+                          Topic.JOIN,
+                          Topic.JOIN_KEYS,
+                          Topic.JOIN_COUNT,
+                          Topic.SCAN,
+                          Topic.CALLS,
+                          Topic.BUCKETS)
+                      .contains(topic);
           case SMALL_FILES,
               SINGLE_TASK,
               IGNORED_HINT,
@@ -86,6 +89,14 @@ final class Fixes {
               SCHEMA_INFERENCE ->
               false;
         };
+  }
+
+  /** As when a loop over days becomes a grouping by day. */
+  private static boolean isNowAKey(Change pruning, List<List<Change>> others) {
+    String key = pruning.step().name() + "." + pruning.detail();
+    return others.stream()
+        .flatMap(List::stream)
+        .anyMatch(change -> change.after() != null && change.step().get(Fact.BY).contains(key));
   }
 
   private static boolean needsRepartition(Change fix) {

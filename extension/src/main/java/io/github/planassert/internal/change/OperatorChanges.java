@@ -150,7 +150,12 @@ final class OperatorChanges {
       own.add(
           Change.of(
               topicOf(after),
-              "the " + describe(before) + " is now the " + describe(after),
+              describe(after).startsWith(describe(before) + " by ")
+                  ? "the "
+                      + describe(before)
+                      + " is now"
+                      + describe(after).substring(describe(before).length())
+                  : "the " + describe(before) + " is now the " + describe(after),
               before,
               after));
     }
@@ -202,7 +207,7 @@ final class OperatorChanges {
     }
     return name
         + (kept == null
-            ? " now sums up each group"
+            ? " became an aggregate"
             : kept == Fact.Kept.FIRST
                 ? " became a deduplication"
                 : " now keeps all " + Fact.word(kept) + " of each group");
@@ -224,7 +229,7 @@ final class OperatorChanges {
         deduplicates(step)
             ? "deduplication"
             : step.is(Kind.EXPAND) ? "copying of rows" : Fact.word(step.kind());
-    List<String> keys = step.get(Fact.BY);
+    List<String> keys = step.get(Fact.BY).stream().filter(key -> !key.equals("?")).toList();
     return manner
         + kind
         + (keys.isEmpty()

@@ -112,9 +112,15 @@ final class ScanChanges {
         "dynamic pruning",
         step -> step.get(Fact.PRUNES_DYNAMICALLY),
         own);
-    compareSaving(before, scan, Topic.PUSHDOWN, "pushdown", step -> step.get(Fact.PUSHES), own);
+    boolean onlyGains = scan.get(Fact.PUSHES).containsAll(before.get(Fact.PUSHES));
+    List<Change> pushdown = new ArrayList<>();
+    compareSaving(
+        before, scan, Topic.PUSHDOWN, "pushdown", step -> step.get(Fact.PUSHES), pushdown);
+    // The first change is charged with the scan's work, and a new filter adds none.
+    own.addAll(onlyGains ? List.of() : pushdown);
     compareSaving(before, scan, Topic.BUCKETS, "buckets", step -> step.get(Fact.BUCKETS), own);
     compareColumns(before, scan, own);
+    own.addAll(onlyGains ? pushdown : List.of());
     if (!own.isEmpty()) {
       Change first = prices.priced(own.get(0), List.of(before), List.of(scan));
       // What a filter lets through is not the doing of its column.

@@ -90,6 +90,7 @@ public record Entry(
     }
 
     private static Item of(Cause cause, Comparison job, boolean diagnoses) {
+      Effort effort = Effort.of(job.before(), job.workWith(cause));
       Explanation advice =
           cause.verdict().fails() ? Advice.on(cause, job, diagnoses) : Explanation.NONE;
       return new Item(
@@ -104,9 +105,11 @@ public record Entry(
               .filter(text -> !text.equals(cause.head().text()))
               .distinct()
               .toList(),
+          // A fix may add work, which is not held against it.
           cause.verdict() == Verdict.CANNOT_TELL
+                  || (cause.verdict() == Verdict.IMPROVEMENT && effort.rises())
               ? ""
-              : Effort.of(job.before(), job.workWith(cause)).inFull(cause.verdict().fails()),
+              : effort.inFull(cause.verdict().fails()),
           Math.round(cause.extra().time() / Work.ofReading(1).time()));
     }
 

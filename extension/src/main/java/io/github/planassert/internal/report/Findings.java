@@ -25,8 +25,9 @@ final class Findings {
    *
    * @param item the costliest of its changes
    * @param entries the baselines that it changes, the one of that change first
+   * @param others the texts of its further changes
    */
-  record Row(Entry.Item item, List<Entry> entries) {}
+  record Row(Entry.Item item, List<Entry> entries, List<String> others) {}
 
   private record Found(Entry entry, Entry.Item item) {}
 
@@ -56,6 +57,9 @@ final class Findings {
                     .map(item -> new Found(entry, item)))
         .sorted(
             comparing((Found found) -> found.item().verdict())
+
+                // A danger can save CPU time, and then ranks by its data.
+                .thenComparing(found -> -Math.max(found.item().weight(), found.item().bytes()))
                 .thenComparing(found -> -found.item().weight()))
         .forEach(
             found ->
@@ -65,7 +69,12 @@ final class Findings {
                         unused -> new ArrayList<>())
                     .add(found));
     return byLine.values().stream()
-        .map(same -> new Row(same.get(0).item(), entriesOf(same)))
+        .map(
+            same ->
+                new Row(
+                    same.get(0).item(),
+                    entriesOf(same),
+                    same.stream().map(found -> found.item().text()).distinct().skip(1).toList()))
         .toList();
   }
 
@@ -88,7 +97,8 @@ final class Findings {
     List<Entry> better = where(entry -> entry.verdict() == Verdict.IMPROVEMENT);
     List<String> parts = new ArrayList<>();
     if (!worse.isEmpty()) {
-      parts.add(jobs(worse, "cost more"));
+      parts.add(
+          jobs(worse, worse.stream().allMatch(Findings::showsInWork) ? "cost more" : "are worse"));
     }
     if (!unsure.isEmpty()) {
       parts.add(
@@ -97,7 +107,10 @@ final class Findings {
               + " costs");
     }
     if (!better.isEmpty()) {
-      parts.add(jobs(better, "are better"));
+      parts.add(
+          jobs(
+              better,
+              better.stream().allMatch(Findings::showsInWork) ? "cost less" : "are better"));
     }
     long toAccept = where(entry -> entry.failed() && !entry.verdict().fails()).size();
     if (toAccept > 0) {
@@ -143,7 +156,13 @@ final class Findings {
         + verb
         + ": "
         + Words.list(
-            entries.stream().map(entry -> entry.job() + " (" + effectOn(entry) + ")").toList(),
+            entries.stream()
+                .sorted(
+                    comparing((Entry entry) -> !showsInWork(entry))
+                        .thenComparing(
+                            entry -> -Math.abs(Math.log(requireNonNull(entry.work()).ratio()))))
+                .map(entry -> entry.job() + " (" + effectOn(entry) + ")")
+                .toList(),
             MOST_NAMED);
   }
 

@@ -155,7 +155,7 @@ public record GuardSummary(
                                       : ""),
                               200))
                       .append("\n  - Why: ")
-                      .append(Markdown.escape(hazard.why(), 200))
+                      .append(Markdown.escape(hazard.why(), 400))
                       .append("\n  - Try: ")
                       .append(Markdown.escape(hazard.remedy(), 200))
                       .append('\n'));

@@ -19,7 +19,7 @@ final class Markdown {
   /** Leaves room under 60,000 characters for what follows the details. */
   private static final int BUDGET = 50_000;
 
-  private static final int MOST_ROWS = 20;
+  private static final int MOST_ROWS = 25;
   private static final int MOST_TESTS = 5;
   private static final int MOST_DIFF_LINES = 60;
   private static final int MOST_OBSOLETE = 20;
@@ -83,7 +83,10 @@ final class Markdown {
                       + Character.toUpperCase(label.charAt(0))
                       + label.substring(1)
                       + "**: "
-                      + escape(item.text(), 200),
+                      + escape(item.text(), 200)
+                      + (row.others().isEmpty()
+                          ? ""
+                          : "; and " + Words.count(row.others().size(), "other change")),
                   item.cost().isEmpty() ? "not known" : item.cost().replace("->", "\u2192"),
                   escape(tests(row.entries(), 1), 120))
               .collect(joining(" | ", "| ", " |\n")));
@@ -164,6 +167,7 @@ final class Markdown {
         bullet("Why", item.why())
             + bullet("Try", item.remedy())
             + bullet("With it", Words.list(item.consequences(), 4))
+            + bullet("Also on this line", Words.list(row.others(), 4))
             + bullet("Counted as 100 GB, for want of a size", Words.list(entry.unsized(), 4))
             + bullet("Tests", row.entries().size() > 1 ? tests(row.entries(), MOST_TESTS) : "")
             + (withPlan && !entry.picture().isEmpty()

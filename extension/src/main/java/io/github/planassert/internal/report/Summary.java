@@ -28,7 +28,18 @@ final class Summary {
     if (found.size() > MOST_FINDINGS) {
       lines.add("  and " + (found.size() - MOST_FINDINGS) + " more");
     }
-    if (findings.passing().stream().anyMatch(entry -> entry.status() == Entry.Status.CHANGED)) {
+    List<String> unsized =
+        findings.rows().stream()
+            .limit(MOST_FINDINGS)
+            .flatMap(row -> row.entries().get(0).unsized().stream())
+            .distinct()
+            .toList();
+    if (!unsized.isEmpty()) {
+      lines.add("  Counted as 100 GB, for want of a size: " + Words.list(unsized, 4) + ".");
+    }
+    // Accepting would take the failures along.
+    if (findings.where(Entry::failed).isEmpty()
+        && findings.passing().stream().anyMatch(entry -> entry.status() == Entry.Status.CHANGED)) {
       lines.add("To measure later changes against today's plans: " + report.acceptCommand());
     }
     return lines.stream()

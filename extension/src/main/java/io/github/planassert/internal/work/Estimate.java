@@ -43,7 +43,11 @@ public final class Estimate {
     this.figures = figures;
     cardinalities = new Cardinalities(figures);
     reuse = new Reuse(job);
-    job.steps().forEach(this::noteCombiner);
+    job.steps()
+        .forEach(
+            step ->
+                Grouping.shuffleCombinedFor(step)
+                    .ifPresent(shuffle -> combiners.put(shuffle, step)));
     total = job.steps().stream().map(this::withCalls).reduce(Work.NONE, Work::plus);
   }
 
@@ -103,25 +107,10 @@ public final class Estimate {
         : right;
   }
 
-  private void noteCombiner(Step step) {
-    boolean combines =
-        step.is(Kind.AGGREGATE)
-            ? step.get(Fact.LACKS).isEmpty()
-            : step.is(Kind.WINDOW) && step.get(Fact.KEEPS).contains(Fact.Kept.TOP);
-    if (combines) {
-      Step below = step.children().get(0);
-      below = below.is(Kind.SORT) ? below.children().get(0) : below;
-      if (below.is(Kind.SHUFFLE)) {
-        combiners.put(below, step);
-      }
-    }
-  }
-
   private Priced price(Step step) {
     Priced known = priced.get(step);
     if (known == null) {
-      // What a step is priced at while it is its own input, which only a file edited by hand can
-      // say.
+      // Two caches that cannot be told apart may each seem to be filled from the other.
       priced.put(step, new Priced(Rows.ONE, Work.NONE, Work.NONE, true));
       known = withFiltersAndCalls(step, step.isJoin() ? join(step) : operator(step));
       priced.put(step, known);
@@ -138,10 +127,9 @@ public final class Estimate {
           exchanged(
               reuse.sourcesOf(step).stream().map(this::rowsOf).findFirst().orElse(in), Work.NONE);
       case SHUFFLE -> shuffle(step, in);
-      case BROADCAST -> exchanged(in, Work.of(Cost.WRITE_BYTE, broadcast(in).bytes()));
+      case BROADCAST -> exchanged(in, Work.of(Cost.WRITE_BYTE, in.asBroadcast().bytes()));
       case SORT -> blocking(step, in, Work.of(Cost.SORT_ROW, in.count()));
-      case AGGREGATE -> aggregate(step, in);
-      case WINDOW -> window(step, in);
+      case AGGREGATE, WINDOW -> grouping(step, in);
       case LIMIT -> limit(step, in);
       case EXPLODE, EXPAND -> {
         Rows copies =
@@ -152,8 +140,11 @@ public final class Estimate {
           streaming(
               step,
               in,
-              written(
-                  step.inputs().stream().map(this::rowsOf).max(comparing(Rows::bytes)).orElse(in)));
+              step.inputs().stream()
+                  .map(this::rowsOf)
+                  .max(comparing(Rows::bytes))
+                  .orElse(in)
+                  .toWrite());
       case QUERY ->
           step.get(Fact.ACTION).contains(Call.Kind.TAKE)
               ? limit(step, in)
@@ -170,15 +161,17 @@ public final class Estimate {
     Rows rows =
         new Rows(
             whole.count() * share, whole.count(), width, whole.stored() * share, whole.assumed());
+    // What a filter's own column takes to read, the rows that it drops are taken to save.
+    Rows kept =
+        rows.withWidth(
+            Math.max(
+                width == 0 ? 0 : 1, width - figures.widthOf(scan.name(), scan.get(Fact.DROPS))));
     Work work =
         figures.isText(scan.name())
             ? Work.of(Cost.READ_TEXT_BYTE, rows.count() * whole.width()).reading(rows.stored())
-            : decoding(rows).reading(rows.stored() * Math.min(1, width / whole.width()));
-
+            : kept.toRead().reading(rows.stored() * Math.min(1, width / whole.width()));
     return streaming(
-        scan,
-        rows.withWidth(Math.max(0, width - figures.widthOf(scan.name(), scan.get(Fact.DROPS)))),
-        work.times(scan.get(Fact.HAZARDS).contains(Hazard.SCHEMA_INFERENCE) ? 2 : 1));
+        scan, kept, work.times(scan.get(Fact.HAZARDS).contains(Hazard.SCHEMA_INFERENCE) ? 2 : 1));
   }
 
   /** The first read of a cache fills it, and the others hold what that one does. */
@@ -191,7 +184,7 @@ public final class Estimate {
                 .map(this::rowsInto)
                 .min(comparing(Rows::bytes))
                 .orElseGet(() -> figures.whole(cache.tables().first(), List.of()));
-    Work read = decoding(rows);
+    Work read = rows.toRead();
     return new Priced(rows, fills ? read.and(Cost.CACHE_BYTE, rows.bytes()) : read, read, true);
   }
 
@@ -200,13 +193,10 @@ public final class Estimate {
     Rows sent = in;
     Work work = Work.NONE;
     if (combiner != null) {
-      sent = grouped(combiner, in, cardinalities.groupsOfTasks(combiner, in));
-      work =
-          combiner.is(Kind.WINDOW)
-              ? Work.of(Cost.SORT_ROW, in.count())
-              : aggregating(combiner, in, sent);
+      sent = Grouping.rows(combiner, in, cardinalities.groupsOfTasks(combiner, in));
+      work = Grouping.work(combiner, in, sent, true);
     }
-    work = work.plus(shuffling(sent));
+    work = work.plus(sent.toShuffle());
     Priced below = price(shuffle.children().get(0));
     Shuffle.Partitioning manner = shuffle.one(Fact.MANNER).orElse(Shuffle.Partitioning.HASH);
     return switch (manner) {
@@ -220,40 +210,11 @@ public final class Estimate {
     };
   }
 
-  private Priced aggregate(Step aggregate, Rows in) {
-    Rows groups = grouped(aggregate, in, groupsOf(aggregate));
-    return blocking(aggregate, groups, aggregating(aggregate, in, groups));
-  }
-
-  private Priced window(Step window, Rows in) {
-    Rows rows = window.get(Fact.KEEPS).isEmpty() ? in : grouped(window, in, groupsOf(window));
-    return blocking(window, rows, Work.of(Cost.LOOKUP, rows.count()));
-  }
-
-  /** Counted among the rows as they were before any task thinned them. */
-  private double groupsOf(Step step) {
-    Step below = step.children().get(0);
-    below = below.is(Kind.SORT) ? below.children().get(0) : below;
-    return cardinalities.groups(
-        step, combiners.containsKey(below) ? rowsInto(below) : rowsOf(below));
-  }
-
-  private static Rows grouped(Step step, Rows in, double groups) {
-    Rows rows = in.times(Math.min(1, groups / in.count()));
-    if (keepsAll(step)) {
-      return rows.withWidth(in.bytes() / rows.count());
-    }
-    return step.get(Fact.BY).isEmpty() ? rows.atMost(Assumptions.FEW_ROWS) : rows;
-  }
-
-  private static Work aggregating(Step aggregate, Rows in, Rows groups) {
-    return Work.of(Cost.LOOKUP, aggregate.get(Fact.BY).isEmpty() ? 0 : in.count())
-        .and(Cost.ENTRY, keepsAll(aggregate) ? in.count() : groups.count());
-  }
-
-  private static boolean keepsAll(Step aggregate) {
-    return aggregate.get(Fact.KEEPS).contains(Fact.Kept.ROWS)
-        || aggregate.get(Fact.KEEPS).contains(Fact.Kept.VALUES);
+  /** Its groups are counted among the rows as they were before any task thinned them. */
+  private Priced grouping(Step step, Rows in) {
+    Rows whole = Grouping.shuffleCombinedFor(step).map(this::rowsInto).orElse(in);
+    Rows out = Grouping.rows(step, in, cardinalities.groups(step, whole));
+    return blocking(step, out, Grouping.work(step, in, out, false));
   }
 
   /**
@@ -280,25 +241,19 @@ public final class Estimate {
     double both = left.count() + right.count();
     if (broadcastsFixture(join)) {
       return blocking(
-          join, rows, shuffling(left.plus(right)).and(Cost.SORT_ROW, both).and(Cost.LOOKUP, both));
+          join, rows, left.plus(right).toShuffle().and(Cost.SORT_ROW, both).and(Cost.LOOKUP, both));
     }
     Work probes = Work.of(Cost.LOOKUP, Math.max(both - built.count(), rows.count()));
     return streaming(
         join,
         rows,
         switch (join.kind()) {
-          case BROADCAST_HASH_JOIN -> probes.and(Cost.ENTRY, broadcast(built).count());
+          case BROADCAST_HASH_JOIN -> probes.and(Cost.ENTRY, built.asBroadcast().count());
           case SHUFFLED_HASH_JOIN -> probes.and(Cost.ENTRY, built.count());
           case NESTED_LOOP_JOIN, CARTESIAN_PRODUCT ->
               probes.and(Cost.COPY, Cardinalities.pairs(left, right));
           default -> probes;
         });
-  }
-
-  private static Rows broadcast(Rows rows) {
-    return rows.assumed()
-        ? rows.atMost(Assumptions.LARGEST_BROADCAST / Math.max(1, rows.width()))
-        : rows;
   }
 
   /** Rows that go to the driver, or on to code that the job does not show, cost as a write does. */
@@ -308,7 +263,7 @@ public final class Estimate {
         || query.isOfRdds()) {
       return Work.NONE;
     }
-    return written(in);
+    return in.toWrite();
   }
 
   private Priced onRdd(Step step, Rows in) {
@@ -318,7 +273,7 @@ public final class Estimate {
               && step.name().matches("(reduce|combine|aggregate|fold|count)ByKey.*");
       Rows sent = combines ? in.times(Assumptions.GROUPS) : in;
       return exchanged(
-          sent, shuffling(sent).and(Cost.LOOKUP, in.count()).and(Cost.ENTRY, sent.count()));
+          sent, sent.toShuffle().and(Cost.LOOKUP, in.count()).and(Cost.ENTRY, sent.count()));
     }
     if (!step.inputs().isEmpty()) {
       return streaming(
@@ -327,7 +282,7 @@ public final class Estimate {
     // Each row becomes an object, and goes to at least one function.
     Rows rows = figures.ofRdd();
     return streaming(
-        step, rows, decoding(rows).and(Cost.CALL, 2 * rows.count()).reading(rows.stored()));
+        step, rows, rows.toRead().and(Cost.CALL, 2 * rows.count()).reading(rows.stored()));
   }
 
   private Priced withFiltersAndCalls(Step step, Priced bare) {
@@ -348,23 +303,6 @@ public final class Estimate {
       case PARSE, SERIALIZE -> Work.of(Cost.PARSE, count);
       case REGEX, DIGEST -> Work.of(Cost.PARSE, count / 2);
     };
-  }
-
-  /** Parquet and ORC count their rows without reading any. */
-  private static Work decoding(Rows rows) {
-    return Work.of(
-        Cost.READ_BYTE,
-        rows.width() == 0 ? rows.count() : rows.count() * (rows.width() + Assumptions.ROW_HEADER));
-  }
-
-  private static Work shuffling(Rows rows) {
-    return Work.of(Cost.SHUFFLE_ROW, rows.count())
-        .and(Cost.SHUFFLE_BYTE, rows.bytes())
-        .shuffling(rows.bytes());
-  }
-
-  private static Work written(Rows rows) {
-    return Work.of(Cost.WRITE_ROW, rows.count()).and(Cost.WRITE_BYTE, rows.bytes());
   }
 
   private Priced streaming(Step step, Rows rows, Work own) {

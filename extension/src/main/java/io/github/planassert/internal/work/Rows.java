@@ -9,11 +9,14 @@ package io.github.planassert.internal.work;
  * @param assumed whether their number rests on a table that has no size
  */
 public record Rows(double count, double unfiltered, double width, double stored, boolean assumed) {
+  /** Keeps the product of many tables from overflowing. */
+  private static final double MOST = 1e30;
+
   static final Rows ONE = new Rows(1, 1, Assumptions.COLUMN_WIDTH, 0, false);
 
   public Rows {
-    count = Math.max(1, count);
-    unfiltered = Math.max(count, unfiltered);
+    count = Math.min(MOST, Math.max(1, count));
+    unfiltered = Math.min(MOST, Math.max(count, unfiltered));
   }
 
   public double bytes() {
@@ -38,7 +41,7 @@ public record Rows(double count, double unfiltered, double width, double stored,
   }
 
   Rows atMost(double limit) {
-    return count <= limit ? this : new Rows(limit, limit, width, 0, false);
+    return new Rows(Math.min(count, limit), Math.min(unfiltered, limit), width, 0, false);
   }
 
   /** These and the others, as a union has them. */
@@ -50,5 +53,23 @@ public record Rows(double count, double unfiltered, double width, double stored,
         (bytes() + other.bytes()) / all,
         stored + other.stored,
         assumed || other.assumed);
+  }
+
+  /** What a table with no size can put into a broadcast. */
+  Rows asBroadcast() {
+    return assumed ? atMost(Assumptions.LARGEST_BROADCAST / Math.max(1, width)) : this;
+  }
+
+  /** Parquet and ORC count their rows without reading any. */
+  Work toRead() {
+    return Work.of(Cost.READ_BYTE, width == 0 ? count : count * (width + Assumptions.ROW_HEADER));
+  }
+
+  Work toShuffle() {
+    return Work.of(Cost.SHUFFLE_ROW, count).and(Cost.SHUFFLE_BYTE, bytes()).shuffling(bytes());
+  }
+
+  Work toWrite() {
+    return Work.of(Cost.WRITE_ROW, count).and(Cost.WRITE_BYTE, bytes());
   }
 }

@@ -64,7 +64,7 @@ class ReportTest {
 
 | line | change | cost | tests |
 | --- | --- | --- | --- |
-| not known | **Regression**: new shuffle by unnamed (t) | Shuffles 0 B → 12.0 GiB; about 2.1 times the work | Daily |
+| not known | **Regression**: new shuffle (t) | Shuffles 0 B → 12.0 GiB; about 2.1 times the work | Daily |
 
 **No worse**, in 2 jobs: the sort by a is gone (u); no longer reads a (v). Lock in the gains with `accept`.
 
@@ -74,7 +74,7 @@ class ReportTest {
 accept
 ```
 
-<details><summary>new shuffle by unnamed (t)</summary>
+<details><summary>new shuffle (t)</summary>
 
 - **Why:** a shuffle writes every row to disk, and sends it to another task
 - **Try:** the keys of the shuffle before it, or dropping rows and columns first
@@ -100,8 +100,8 @@ PICTURE
 """
 planassert: 4 baselines: 1 failed, 2 changed and passed, 1 unchanged.
 planassert: Spark plans: Daily takes about 2.1 times the work; Weekly takes about 60% less work.
-planassert:   regression: new shuffle by unnamed (t). Shuffles 0 B -> 12.0 GiB; about 2.1 times the work.
-planassert: To measure later changes against today's plans: accept
+planassert:   regression: new shuffle (t). Shuffles 0 B -> 12.0 GiB; about 2.1 times the work.
+planassert:   Counted as 100 GB, for want of a size: t.
 planassert: The report is /report.md
 """);
     assertThat(baselines().get(0).get("work").get("ratio").asDouble()).isBetween(2.0, 2.5);
@@ -143,7 +143,7 @@ planassert: The report is /report.md
     assertThat(report())
         .hasSizeLessThan(60_000)
         .startsWith("## Spark plans: 300 jobs cost more: Worse")
-        .contains("280 more lines in `report.json`", "and 995 more");
+        .contains("275 more lines in `report.json`", "and 995 more");
     assertThat(baselines()).hasSize(1300);
   }
 

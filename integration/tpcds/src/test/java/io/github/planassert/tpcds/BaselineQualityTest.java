@@ -76,13 +76,13 @@ class BaselineQualityTest {
       delimiter = ';',
       textBlock =
           """
-      spark.sql.autoBroadcastJoinThreshold=-1;                   \\d\\) BroadcastHashJoin;     broadcast became sort-merge
-      spark.sql.optimizer.dynamicPartitionPruning.enabled=false; dynamicpruningexpression\\(.* IN; lost dynamic pruning
-      spark.sql.exchange.reuse=false;                            ReusedExchange|dynamicpruningexpression\\(.* IN; lost reuse|lost dynamic pruning
-      spark.sql.parquet.filterPushdown=false;                    PushedFilters: .*\\b(?!IsNotNull)[A-Z]\\w+\\(; lost pushdown
+      spark.sql.autoBroadcastJoinThreshold=-1;                   \\d\\) BroadcastHashJoin;     broadcast became sort-merge; 95
+      spark.sql.optimizer.dynamicPartitionPruning.enabled=false; dynamicpruningexpression\\(.* IN; lost dynamic pruning; 80
+      spark.sql.exchange.reuse=false;                            ReusedExchange|dynamicpruningexpression\\(.* IN; lost reuse|lost dynamic pruning; 80
+      spark.sql.parquet.filterPushdown=false;                    PushedFilters: (\\[|.*, )(?!IsNotNull|Not|Or)[A-Z]\\w+\\(; lost pushdown; 8
       """)
-  void failWhereverASettingChangesThePlan(String setting, String affected, String label)
-      throws IOException {
+  void failWhereverASettingChangesThePlan(
+      String setting, String affected, String label, int leastRegressions) throws IOException {
     Map<String, String> parameters = parameters("check");
     parameters.put("setting", setting);
 
@@ -107,10 +107,13 @@ class BaselineQualityTest {
                     .as(entry.get("test").asText())
                     .anyMatch(
                         change ->
-                            change.get("verdict").asText().equals("REGRESSION")
-                                && Pattern.compile(label)
-                                    .matcher(change.get("text") + " " + change.get("consequences"))
-                                    .find()));
+                            Pattern.compile(label)
+                                .matcher(change.get("text") + " " + change.get("consequences"))
+                                .find()));
+    // The others lose it only on small tables.
+    assertThat(report.get("baselines"))
+        .filteredOn(entry -> entry.at("/changes/0/verdict").asText().equals("REGRESSION"))
+        .hasSizeGreaterThanOrEqualTo(leastRegressions);
     assertThat(failures.values())
         .allSatisfy(failure -> assertThat(failure.getMessage().lines().count()).isLessThan(100));
     assertThat(folder.resolve("report/report.md")).content().hasSizeLessThan(60_000);

@@ -15,13 +15,14 @@ record ColumnLines(List<WrittenQuery.Mention> mentions) implements Scan.Lines {
   @Override
   public Optional<Location> ofFilterOn(String column) {
     return nearest(
-        node ->
-            node.is("TypedFilter")
-                || (node.is("Filter")
-                    && names(
-                        Trees.conjuncts(node.get("condition")).stream()
-                            .filter(term -> !term.is("IsNotNull")),
-                        column)));
+            node ->
+                node.is("TypedFilter")
+                    || (node.is("Filter")
+                        && names(
+                            Trees.conjuncts(node.get("condition")).stream()
+                                .filter(term -> !term.is("IsNotNull")),
+                            column)))
+        .or(() -> nearest(node -> node.is("Filter")));
   }
 
   @Override

@@ -131,7 +131,9 @@ final class Locator {
                     node ->
                         Trees.outputIds(node).containsAll(Trees.outputIds(logical))
                             && Trees.leaves(node).size() == inputs.size()))
-        : only(above.stream().filter(node -> !Collections.disjoint(madeBy(node), made)));
+        : only(above.stream().filter(node -> !Collections.disjoint(madeBy(node), made)))
+            // The optimizer makes new columns for those that a deduplication keeps.
+            .or(() -> only(above.stream().filter(node -> node.is("Deduplicate"))));
   }
 
   private static Set<Long> madeBy(SparkObject node) {

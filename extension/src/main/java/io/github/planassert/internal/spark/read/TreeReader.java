@@ -162,7 +162,8 @@ final class TreeReader {
         node.is("Exchange")
             ? !OperatorReader.isRequested(node)
             : node.is("SortExec") && !node.flag("global");
-    Optional<Location> location = serves ? above : locator.of(node);
+    Optional<Location> location =
+        !serves ? locator.of(node) : node.is("SortExec") ? locator.of(node).or(() -> above) : above;
     ancestors.push(node);
     for (SparkObject child : below) {
       consumer = node.isAny("ProjectExec", "WindowGroupLimitExec") ? above : location;
