@@ -27,7 +27,7 @@ public enum Hazard {
   LOST_BUCKETING,
   /** A join planned with no size for a table. */
   UNKNOWN_SIZE,
-  /** Two actions compute the same join or aggregate, and no cache holds it. */
+  /** Two actions compute the same join, aggregate or window, and no cache holds it. */
   RECOMPUTED,
   /** One line starts three or more actions on the same table. */
   ACTION_IN_LOOP,

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param caches how many Datasets its session had cached
  * @param declaredTables the tables that the test declared a size for, as it named them
  * @param actualTables those whose data it declared to be the real thing; {@code "*"} stands for all
- * @param computations in a captured job, its joins and aggregates that no cache holds, outermost
- *     first
+ * @param computations in a captured job, its joins, aggregates and windows that no cache holds,
+ *     outermost first
  * @param growth how a loop has blown it up, or null
  * @param streaming what it keeps between micro-batches, or null if it is no stream
  */
@@ -28,15 +28,16 @@ public record Query(
     @Nullable Growth growth,
     @Nullable Streaming streaming) {
   /**
-   * A join or an aggregate.
+   * A join, an aggregate or a window.
    *
    * @param id equal for those of one job that give the same rows
-   * @param within the ids of those that it is part of
+   * @param within the ids of the joins and aggregates that it is part of
    * @param tables the full names of the tables that it reads
    */
   public record Computation(
       int id,
       boolean isJoin,
+      boolean isWindow,
       Set<Integer> within,
       Set<String> tables,
       Optional<Location> location) {}

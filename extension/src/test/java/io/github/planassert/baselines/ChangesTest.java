@@ -299,6 +299,18 @@ class ChangesTest {
         () -> save(table("users").coalesce(1), "a"),
         () -> save(table("users").dropDuplicates("uid"), "a"));
     job(
+        "a window runs again, beside far more work",
+        Label.WORSE,
+        () -> {
+          save(totals(), "a");
+          save(ranked(), "b");
+        },
+        () -> {
+          save(totals(), "a");
+          ranked().where("n > 1").count();
+          save(ranked(), "b");
+        });
+    job(
         "a count for the log",
         Label.WORSE,
         () -> save(totals(), "a"),
@@ -838,6 +850,10 @@ class ChangesTest {
         .groupBy("home")
         .sum("amount")
         .toDF("home", "total");
+  }
+
+  private Dataset<Row> ranked() {
+    return table("recent").selectExpr("uid", "rank() OVER (PARTITION BY home ORDER BY uid) n");
   }
 
   private Dataset<Row> tags() {

@@ -52,7 +52,10 @@ final class CanonicalForm {
     this.names = names;
     columns = new SameColumns(plan, names, format);
     scans = new ScanForm(plan, names, format);
-    hazards = findings.stream().collect(groupingBy(Finding::node));
+    hazards =
+        findings.stream()
+            .filter(finding -> finding.sinceFormat() <= format)
+            .collect(groupingBy(Finding::node));
     plan.work(Shared.class).forEach(shared -> owners.put(shared.workId(), shared));
   }
 

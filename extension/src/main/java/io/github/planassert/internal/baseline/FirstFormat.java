@@ -29,7 +29,10 @@ final class FirstFormat {
   FirstFormat(Plan plan, StableNames names, List<Finding> findings) {
     this.plan = plan;
     this.names = names;
-    hazards = findings.stream().filter(Finding::inFirstFormat).collect(groupingBy(Finding::node));
+    hazards =
+        findings.stream()
+            .filter(finding -> finding.sinceFormat() == 1)
+            .collect(groupingBy(Finding::node));
   }
 
   Step query() {

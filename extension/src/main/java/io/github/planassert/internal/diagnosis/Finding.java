@@ -13,18 +13,18 @@ import java.util.function.Supplier;
  *
  * @param subject what it concerns, such as a table or a hint
  * @param location the line that causes it
- * @param inFirstFormat whether a baseline of format 1 would record it
+ * @param sinceFormat the oldest format of baselines that records it
  */
 public record Finding(
     Hazard hazard,
     String subject,
     Node node,
     Optional<Location> location,
-    boolean inFirstFormat,
+    int sinceFormat,
     Supplier<Explanation> explanation) {
   /** One of the kinds that every baseline format records, on the line of its node. */
   public Finding(Hazard hazard, String subject, Node node, Supplier<Explanation> explanation) {
-    this(hazard, subject, node, node.location(), true, explanation);
+    this(hazard, subject, node, node.location(), 1, explanation);
   }
 
   /** One of the kinds that format 2 added. */
@@ -35,7 +35,12 @@ public record Finding(
       Node node,
       String why,
       String remedy) {
-    return new Finding(hazard, subject, node, location, false, () -> Explanation.of(why, remedy));
+    return new Finding(hazard, subject, node, location, 2, () -> Explanation.of(why, remedy));
+  }
+
+  /** The same, as one that a later format added. */
+  public Finding since(int format) {
+    return new Finding(hazard, subject, node, location, format, explanation);
   }
 
   /** The declared bytes that flow into its node. */

@@ -33,7 +33,7 @@ final class BlockedFilters {
                 scan.name(),
                 scan,
                 scan.location(),
-                false,
+                2,
                 () -> ScanDiagnosis.whyBlocked(scan, filter)));
       } else if (AVOIDABLE.contains(filter.cause())
           && wouldReachScan
@@ -78,7 +78,7 @@ final class BlockedFilters {
                             scan.name() + "." + filter.columns().get(0),
                             cache,
                             scan.location(),
-                            false,
+                            2,
                             () -> ScanDiagnosis.keptByCache(filter, "of " + scan.name()))));
       }
     }

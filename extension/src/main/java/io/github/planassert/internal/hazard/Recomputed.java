@@ -15,19 +15,33 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** A join or aggregate that two actions compute. */
+/** A join, aggregate or window that two actions compute. */
 final class Recomputed {
   private Recomputed() {}
 
   static void find(List<Plan> job, BiConsumer<Plan, Finding> findings) {
     Map<Integer, Query.Computation> earlier = new HashMap<>();
     for (Plan plan : job) {
-      for (Query.Computation work : plan.query().computations()) {
-        if (earlier.containsKey(work.id())
-            && work.within().stream().noneMatch(earlier::containsKey)) {
-          report(plan, work).ifPresent(finding -> findings.accept(plan, finding));
-        }
-      }
+      List<Query.Computation> again =
+          plan.query().computations().stream()
+              .filter(
+                  work ->
+                      earlier.containsKey(work.id())
+                          && work.within().stream().noneMatch(earlier::containsKey))
+              .toList();
+      List<Finding> found =
+          again.stream()
+              .filter(work -> !work.isWindow())
+              .flatMap(work -> report(plan, work).stream())
+              .toList();
+      // One cache serves a window and the joins below it alike.
+      (found.isEmpty()
+              ? again.stream()
+                  .flatMap(work -> report(plan, work).stream())
+                  .limit(1)
+                  .map(finding -> finding.since(3))
+              : found.stream())
+          .forEach(finding -> findings.accept(plan, finding));
       plan.query().computations().forEach(work -> earlier.put(work.id(), work));
       // After a write, the same query gives other rows.
       plan.nodes(Write.class)
@@ -49,7 +63,7 @@ final class Recomputed {
             .toList();
     String what =
         "the "
-            + (work.isJoin() ? "join" : "aggregate")
+            + (work.isJoin() ? "join" : work.isWindow() ? "window" : "aggregate")
             + " of "
             + scans.stream().map(Scan::name).distinct().collect(joining(", "));
     return scans.stream()

@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Numbers the joins and aggregates of one job's queries, so that those which give the same rows
- * share a number.
+ * Numbers the joins, aggregates and windows of one job's queries, so that those which give the same
+ * rows share a number.
  */
 public final class Computations {
   private record Numbered(SparkObject plan, List<StackTraceElement> builtAt, int id) {}
@@ -40,19 +40,24 @@ public final class Computations {
 
   private void collect(SparkObject node, Set<Integer> within, List<Query.Computation> found) {
     Set<Integer> around = within;
-    if (node.isAny("Join", "Aggregate", "Deduplicate", "Distinct") && !node.flag("isStreaming")) {
+    if (node.isAny("Join", "Aggregate", "Deduplicate", "Distinct", "Window")
+        && !node.flag("isStreaming")) {
       int id = idOf(node);
       found.add(
           new Query.Computation(
               id,
               node.is("Join"),
+              node.is("Window"),
               within,
               Trees.leaves(node).stream()
                   .filter(leaf -> Mark.on(leaf).isPresent())
                   .map(leaf -> Tables.of(leaf).map(Table::fullName).orElse(""))
                   .collect(toSet()),
               Places.locationOf(node)));
-      around = Stream.concat(within.stream(), Stream.of(id)).collect(toSet());
+      around =
+          node.is("Window")
+              ? within
+              : Stream.concat(within.stream(), Stream.of(id)).collect(toSet());
     }
     for (SparkObject child : Trees.children(node)) {
       collect(child, around, found);
