@@ -544,6 +544,9 @@ class ChangesTest {
         Label.BETTER,
         "SELECT home, count(*) FROM users WHERE name > 'a' GROUP BY home",
         "SELECT home, count(*) FROM (SELECT DISTINCT * FROM recent) JOIN lands ON home = land GROUP BY home");
+    String ranks =
+        "SELECT * FROM (SELECT *, rank() OVER (PARTITION BY home ORDER BY uid) n FROM users) WHERE ";
+    sql("a window drops its rows early", Label.BETTER, ranks + "n - 1 = 0", ranks + "n = 1");
     sql(
         "a partition for a pushed filter",
         Label.BETTER,

@@ -71,7 +71,7 @@ public record Change(
     /** It loses a saving on much data. */
     LOSS,
     DOUBT,
-    /** It ends a danger. */
+    /** It ends a danger, or wins a saving back. */
     FIX,
     PLAIN
   }

@@ -29,6 +29,10 @@ final class Fixes {
         family -> family.get(0).nature() == Nature.FIX && fixes.add(new ArrayList<>(family)));
     for (List<Change> family : fixes) {
       Change fix = family.get(0);
+      if (fix.topic() == Topic.OPERATOR && Causes.extraOf(family) > 0) {
+        // What an early group limit saves depends on the groups, and it is Spark's own choice.
+        family.replaceAll(change -> change.costing(Work.NONE, 0));
+      }
       List<List<Change>> related =
           rest.stream()
               .filter(

@@ -143,6 +143,7 @@ final class OperatorChanges {
               : after.is(Kind.RDD_SHUFFLE) && before.get(Fact.KEEPS).isEmpty();
       own.add(
           Change.of(Topic.OPERATOR, keeping(before, after), before, after)
+              .as(after.get(Fact.KEEPS).contains(Fact.Kept.TOP) ? Nature.FIX : Nature.PLAIN)
               .lossIf(shufflesAll && isLarge));
     } else if (!before.name().equals(after.name())
         || !before.get(Fact.MANNER).equals(after.get(Fact.MANNER))

@@ -175,7 +175,7 @@ final class Findings {
   private static String effectOn(Entry entry) {
     return showsInWork(entry)
         ? requireNonNull(entry.work()).inWords()
-        : entry.verdict().fails() ? "a regression" : "one hazard less";
+        : entry.verdict().fails() ? "a regression" : "an improvement";
   }
 
   private static String standingOf(Entry entry) {

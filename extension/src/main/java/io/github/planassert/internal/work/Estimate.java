@@ -68,7 +68,7 @@ public final class Estimate {
 
   /** That of some of a step's calls. */
   public Work workOf(Step step, Fact.Calls calls) {
-    return calling(step, calls, rowsOf(step));
+    return reuse.isSpared(step) ? Work.NONE : calling(step, calls, rowsOf(step));
   }
 
   public Rows rowsOf(Step step) {
@@ -185,7 +185,13 @@ public final class Estimate {
                 .min(comparing(Rows::bytes))
                 .orElseGet(() -> figures.whole(cache.tables().first(), List.of()));
     Work read = rows.toRead();
-    return new Priced(rows, fills ? read.and(Cost.CACHE_BYTE, rows.bytes()) : read, read, true);
+    return new Priced(
+        rows,
+        fills && !reuse.isSpared(cache.inputs().get(0))
+            ? read.and(Cost.CACHE_BYTE, rows.bytes())
+            : read,
+        read,
+        true);
   }
 
   private Priced shuffle(Step shuffle, Rows in) {

@@ -15,9 +15,14 @@ import java.util.Set;
 final class Reuse {
   private final Map<List<Object>, List<Step>> sources = new HashMap<>();
   private final Set<Step> spared = new HashSet<>();
+  private final Set<String> filled = new HashSet<>();
   private int hits;
 
   Reuse(Baseline job) {
+    job.queries().stream()
+        .filter(query -> query.target().isEmpty() && query.get(Fact.ACTION).isEmpty())
+        .flatMap(query -> query.flatten().stream())
+        .forEach(this::noteFill);
     Set<String> cachedRdds = new HashSet<>();
     for (Step step : job.steps()) {
       if (step.is(Kind.RDD)
@@ -35,7 +40,20 @@ final class Reuse {
     }
   }
 
-  /** Whether it lies behind the cache of an RDD that an earlier action has filled. */
+  /**
+   * Each Dataset that the code hands on shows the plan behind its cache, since any of them may be
+   * read first.
+   */
+  private void noteFill(Step step) {
+    if (step.is(Kind.CACHE)
+        && !step.inputs().isEmpty()
+        && !spared.contains(step)
+        && !filled.add(step.inputs().get(0).text())) {
+      spared.addAll(step.inputs().get(0).flatten());
+    }
+  }
+
+  /** Whether it lies behind a cache that an earlier action has filled. */
   boolean isSpared(Step step) {
     return spared.contains(step);
   }
