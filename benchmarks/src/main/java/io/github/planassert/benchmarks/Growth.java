@@ -13,12 +13,14 @@ import io.github.planassert.SparkLocal;
 import io.github.planassert.SqlFileTest;
 import io.github.planassert.TableSizes;
 import io.github.planassert.internal.baseline.BaselineFormat;
+import io.github.planassert.internal.change.Comparison;
 import io.github.planassert.internal.report.Entry;
 import io.github.planassert.internal.report.ReportFiles;
 import io.github.planassert.internal.run.RunSettings;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.text.TextFiles;
 import io.github.planassert.plan.Plan;
+import io.github.planassert.plan.Statistics;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -132,11 +134,16 @@ class Growth {
                             .mapToObj(
                                 i ->
                                     Entry.compared(
-                                        "t" + i, "f" + i, Entry.Status.CHANGED, before, after))
+                                        "t" + i,
+                                        "f" + i,
+                                        Entry.Status.CHANGED,
+                                        Comparison.of(
+                                            before, after, table -> Statistics.NONE, 0.2)))
                             .toList(),
                         List.of(),
                         null),
-                    () -> new ReportFiles.Survey(List.of(), List.of())));
+                    () -> new ReportFiles.Survey(List.of(), List.of()),
+                    summary -> {}));
   }
 
   @Test

@@ -311,6 +311,19 @@ class ChangesTest {
           save(ranked(), "b");
         });
     job(
+        "a collect goes, and three writes come",
+        Label.WORSE,
+        () -> {
+          table("users").collectAsList();
+          save(table("lands"), "a");
+        },
+        () -> {
+          save(table("users"), "b");
+          save(table("users").orderBy("uid"), "c");
+          save(table("users").orderBy("name"), "d");
+          save(table("lands"), "a");
+        });
+    job(
         "a count for the log",
         Label.WORSE,
         () -> save(totals(), "a"),

@@ -191,7 +191,7 @@ final class Causes {
                 .isPresent());
   }
 
-  static boolean widens(Change filter) {
+  private static boolean widens(Change filter) {
     return filter.nature() == Nature.LOSS || filter.flow() > 0;
   }
 

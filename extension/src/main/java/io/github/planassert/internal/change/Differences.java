@@ -33,8 +33,7 @@ final class Differences {
           Hazard.SCHEMA_INFERENCE,
           Hazard.UNKNOWN_SIZE,
           Hazard.IGNORED_HINT,
-          Hazard.LOST_BUCKETING,
-          Hazard.SINGLE_TASK);
+          Hazard.LOST_BUCKETING);
 
   private final Prices prices;
   private final List<Step> newQueries;
@@ -255,7 +254,7 @@ final class Differences {
    * One more action on a Dataset shows once more what is wrong with it, and is judged by its work.
    */
   private boolean isKnownFromOtherQueries(Hazard hazard, Step step, Pairing places) {
-    return OF_DATASETS.contains(hazard)
+    return (OF_DATASETS.contains(hazard) || (step.is(Kind.SCAN) && hazard == Hazard.SINGLE_TASK))
         && newQueries.contains(queries.get(step))
         && places.pairs().stream()
             .anyMatch(

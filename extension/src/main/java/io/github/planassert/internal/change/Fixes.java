@@ -47,6 +47,10 @@ final class Fixes {
       Optional<List<Change>> repartition =
           needsRepartition(fix) ? repartitionIn(related) : Optional.empty();
       for (List<Change> other : related) {
+        // No fix takes more than one new query.
+        if (isNewQuery(other.get(0)) && family.stream().anyMatch(Fixes::isNewQuery)) {
+          continue;
+        }
         if (isBroughtBy(fix, other.get(0), related) || repartition.equals(Optional.of(other))) {
           rest.remove(other);
           other.forEach(
@@ -59,6 +63,10 @@ final class Fixes {
       }
     }
     return Stream.concat(fixes.stream(), rest.stream()).toList();
+  }
+
+  private static boolean isNewQuery(Change change) {
+    return change.topic() == Topic.QUERY && change.before() == null;
   }
 
   private static boolean isBroughtBy(Change fix, Change change, List<List<Change>> others) {
