@@ -49,7 +49,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Pairs of a query or job and an edit of it, each model-labelled with what the edit does to its
  * cost.
  */
-@SparkLocal
+@SparkLocal(conf = "spark.sql.shuffle.partitions=2")
 @TableSize(table = "events", size = "2TB", partitions = 400, analyzed = true)
 @TableSize(table = "users", size = "300GB")
 @TableSize(table = "pages", size = "50GB")

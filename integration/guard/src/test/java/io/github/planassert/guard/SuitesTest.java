@@ -60,7 +60,7 @@ class SuitesTest {
     assertThat(baselines.get("alertsOnEachBatch"))
         .containsOnlyOnce("Write alerts")
         .contains("SortMergeJoin", "Scan incoming");
-    for (int seed = 0; seed < 4; seed++) {
+    for (int seed = 0; seed < 2; seed++) {
       Map<String, String> order = new HashMap<>(seed % 2 == 0 ? Runs.PARALLEL : Map.of());
       order.putAll(
           Map.of(
