@@ -176,6 +176,14 @@ class ComparisonTest extends Shop {
   }
 
   @Test
+  void aColumnIsNamedWithoutTheFoldersThatTellItsTableApart() {
+    String scan = "Scan landing/orders reads [id]";
+
+    assertThat(changes(job(scan), job(scan + " filters [orders.id: one]")))
+        .containsExactly("improvement: new filter on orders.id (landing/orders)");
+  }
+
+  @Test
   void tablesWithNoSizeMayChangeTheirNames() {
     assertThat(changes(job("Write a\n    Scan x"), job("Write b\n    Scan y")))
         .singleElement()

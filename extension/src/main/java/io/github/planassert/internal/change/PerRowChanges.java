@@ -142,7 +142,10 @@ final class PerRowChanges {
 
   private static Change onFilter(
       String text, String column, @Nullable Step before, Step after, int widens) {
-    String bare = after.is(Kind.SCAN) ? column.substring(after.name().length() + 1) : column;
+    String bare =
+        after.is(Kind.SCAN) && column.startsWith(after.name() + ".")
+            ? column.substring(after.name().length() + 1)
+            : column;
     return Change.of(Topic.FILTER, text + bare, before, after)
         .about(bare)
         .costing(Work.NONE, Math.signum(widens));
