@@ -65,6 +65,9 @@ public final class PerRowForm {
    * nothing.
    */
   Step filtered(Step step, List<Operator.Condition> conditions) {
+    if (conditions.isEmpty()) {
+      return step;
+    }
     Map<String, Set<Filter.Shape>> shapes = new HashMap<>();
     for (Operator.Condition condition : conditions) {
       if (condition.column().table() != null) {

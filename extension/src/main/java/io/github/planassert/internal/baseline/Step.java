@@ -194,6 +194,24 @@ public final class Step {
         .toList();
   }
 
+  /**
+   * Whether a query neither writes nor has an action, so that its rows go to code that no plan
+   * shows.
+   */
+  public boolean isHandedOn() {
+    return target().isEmpty() && get(Fact.ACTION).isEmpty();
+  }
+
+  /** Whether an aggregate holds every row or value of a group. */
+  public boolean keepsAll() {
+    return get(Fact.KEEPS).contains(Fact.Kept.ROWS) || get(Fact.KEEPS).contains(Fact.Kept.VALUES);
+  }
+
+  /** Whether an aggregate only picks one row of a group. */
+  public boolean keepsFirst() {
+    return get(Fact.KEEPS).contains(Fact.Kept.FIRST);
+  }
+
   /** What a query writes to; empty if it does not write. */
   public String target() {
     return children.get(0).is(Kind.WRITE) ? children.get(0).name() : "";

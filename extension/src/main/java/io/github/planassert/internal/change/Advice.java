@@ -223,9 +223,7 @@ public final class Advice {
                   "filling the cache takes more work than it saves, and it holds every row and column",
                   "removing that cache(), or caching only after the rows are filtered or aggregated");
       case QUERY ->
-          change.step().get(Fact.ACTION).isEmpty()
-                  && change.step().target().isEmpty()
-                  && !change.step().isOfRdds()
+          change.step().isHandedOn() && !change.step().isOfRdds()
               ? Explanation.of(
                   "these rows leave the plan, for an RDD, a checkpoint or the caller, and so all of them are worked out",
                   "staying within one Dataset, or selecting and filtering before they leave")
@@ -284,9 +282,7 @@ public final class Advice {
 
   private static Explanation ofOperator(Change change) {
     Step step = change.step();
-    boolean keepsAll =
-        step.get(Fact.KEEPS).contains(Fact.Kept.ROWS)
-            || step.get(Fact.KEEPS).contains(Fact.Kept.VALUES);
+
     if (change.after() == null) {
       return Explanation.of(
           "every later step now works on the rows that it spared", "putting it back");
@@ -312,7 +308,7 @@ public final class Advice {
                   "Spark drops rows before the shuffle only for a plain filter on the rank",
                   "a filter such as rank <= n, right after the window");
       case AGGREGATE ->
-          keepsAll
+          step.keepsAll()
               ? Explanation.of(
                   "no task can combine its rows beforehand, so all of them are shuffled",
                   "an aggregate that keeps one value, such as sum, max_by or percentile_approx")
@@ -320,7 +316,7 @@ public final class Advice {
                   ? Explanation.of(
                       "after a repartition, every row is shuffled before any is combined",
                       "removing the repartition before it")
-                  : step.get(Fact.KEEPS).contains(Fact.Kept.FIRST)
+                  : step.keepsFirst()
                       ? Explanation.of(
                           "to find duplicates, Spark shuffles nearly every row and holds each key in a hash table",
                           "UNION ALL for a UNION, approx_count_distinct for a count, or deduplicating after the rows are filtered")

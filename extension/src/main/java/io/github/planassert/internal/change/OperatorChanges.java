@@ -76,17 +76,13 @@ final class OperatorChanges {
                     step.is(Kind.RDD)
                         ? step
                         : List.of(
-                            step.kind(), step.get(Fact.MANNER), deduplicates(step), step.tables()),
+                            step.kind(), step.get(Fact.MANNER), step.keepsFirst(), step.tables()),
                 step -> step.is(Kind.SHUFFLE) ? step.tables() : step));
     operators.added().forEach(found::added);
     operators.gone().forEach(found::gone);
     boolean sameTables = before.get(0).tables().equals(after.get(0).tables());
     operators.pairs().forEach(pair -> found.compare(pair.before(), pair.after(), sameTables));
     return found.changes;
-  }
-
-  private static boolean deduplicates(Step step) {
-    return step.get(Fact.KEEPS).contains(Fact.Kept.FIRST);
   }
 
   /** Its keys, without their tables. */
@@ -227,7 +223,7 @@ final class OperatorChanges {
             .map(own -> Fact.word(own).replace("single", "one-task") + " ")
             .orElse("");
     String kind =
-        deduplicates(step)
+        step.keepsFirst()
             ? "deduplication"
             : step.is(Kind.EXPAND) ? "copying of rows" : Fact.word(step.kind());
     List<String> keys = step.get(Fact.BY).stream().filter(key -> !key.equals("?")).toList();

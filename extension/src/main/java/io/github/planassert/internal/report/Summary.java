@@ -16,11 +16,12 @@ final class Summary {
 
   static String of(Report report, Path markdown) {
     Findings findings = new Findings(report);
+    List<Findings.Row> rows = findings.rows();
     GuardSummary guard = report.guard();
     List<String> lines = new ArrayList<>();
     lines.add((guard == null ? "" : guard.coverage() + " ") + findings.tally() + ".");
     lines.add("Spark plans: " + findings.answer() + ".");
-    List<String> found = findings.rows().stream().map(row -> row.item().inOneLine()).toList();
+    List<String> found = rows.stream().map(row -> row.item().inOneLine()).toList();
     if (found.isEmpty() && guard != null) {
       found = guard.hazards().stream().map(hazard -> "hazard: " + hazard.located() + ".").toList();
     }
@@ -29,7 +30,7 @@ final class Summary {
       lines.add("  and " + (found.size() - MOST_FINDINGS) + " more");
     }
     List<String> unsized =
-        findings.rows().stream()
+        rows.stream()
             .limit(MOST_FINDINGS)
             .flatMap(row -> row.entries().get(0).unsized().stream())
             .distinct()

@@ -216,7 +216,7 @@ public final class Figures {
 
   private static boolean summarizes(Step step) {
     return step.is(Kind.AGGREGATE)
-        && !step.get(Fact.KEEPS).contains(Fact.Kept.FIRST)
+        && !step.keepsFirst()
         && step.live()
             .filter(
                 live ->

@@ -27,7 +27,7 @@ final class Grouping {
       return in;
     }
     Rows rows = in.times(Math.min(1, groups / in.count()));
-    if (keepsAll(step)) {
+    if (step.keepsAll()) {
       return rows.withWidth(in.bytes() / rows.count());
     }
     return step.get(Fact.BY).isEmpty() ? rows.atMost(Assumptions.FEW_ROWS) : rows;
@@ -39,11 +39,6 @@ final class Grouping {
       return beforeShuffle ? Work.of(Cost.SORT_ROW, in.count()) : Work.of(Cost.LOOKUP, out.count());
     }
     return Work.of(Cost.LOOKUP, step.get(Fact.BY).isEmpty() ? 0 : in.count())
-        .and(Cost.ENTRY, keepsAll(step) ? in.count() : out.count());
-  }
-
-  private static boolean keepsAll(Step aggregate) {
-    return aggregate.get(Fact.KEEPS).contains(Fact.Kept.ROWS)
-        || aggregate.get(Fact.KEEPS).contains(Fact.Kept.VALUES);
+        .and(Cost.ENTRY, step.keepsAll() ? in.count() : out.count());
   }
 }

@@ -20,7 +20,7 @@ final class Reuse {
 
   Reuse(Baseline job) {
     job.queries().stream()
-        .filter(query -> query.target().isEmpty() && query.get(Fact.ACTION).isEmpty())
+        .filter(Step::isHandedOn)
         .flatMap(query -> query.flatten().stream())
         .forEach(this::noteFill);
     Set<String> cachedRdds = new HashSet<>();

@@ -24,7 +24,7 @@ public record Work(Map<Cost, Double> amounts, double bytesRead, double bytesShuf
     return Arrays.stream(Cost.values()).mapToDouble(this::timeOf).sum();
   }
 
-  public double timeOf(Cost cost) {
+  private double timeOf(Cost cost) {
     return cost.weight() * amounts.getOrDefault(cost, 0.0);
   }
 
