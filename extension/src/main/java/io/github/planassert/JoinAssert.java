@@ -163,8 +163,9 @@ public final class JoinAssert extends AbstractPlanAssert<JoinAssert, List<Join>>
 
   /** Verifies that neither side is shuffled on its way into the join. */
   public JoinAssert hasNoShuffle() {
-    return eachChoice(
+    return each(
         "need no shuffle",
+        join -> RestsOn.choiceOf(join).and(RestsOn.LAYOUT),
         join -> Shapes.shufflesInto(join).isEmpty(),
         join -> "it has " + Shapes.shufflesInto(join).size(),
         join -> ShuffleDiagnosis.why(parent.plan(), Shapes.shufflesInto(join)));

@@ -13,6 +13,7 @@ import io.github.planassert.internal.diagnosis.Doubt;
 import io.github.planassert.internal.diagnosis.Explanation;
 import io.github.planassert.internal.diagnosis.ScanDiagnosis;
 import io.github.planassert.internal.diagnosis.Shapes;
+import io.github.planassert.internal.model.Gap;
 import io.github.planassert.internal.text.Words;
 import io.github.planassert.plan.Scan;
 import java.util.Arrays;
@@ -78,6 +79,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
     return each(
         scan -> {
           String expected = "the scan of " + scan.name() + " to prune dynamically on " + column;
+          requireKnown(Gap.Kind.PARTITIONS, scan, expected);
           String known = resolve(scan, column);
           need(scan, expected, mayPruneDynamically(scan)).require();
           if (!scan.filters().dynamic().contains(known)) {
@@ -95,6 +97,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
     return each(
         scan -> {
           String expected = "the scan of " + scan.name() + " not to prune dynamically";
+          requireKnown(Gap.Kind.PARTITIONS, scan, expected);
           need(scan, expected, mayPruneDynamically(scan)).require();
           if (!scan.filters().dynamic().isEmpty()) {
             throw unmet(
@@ -132,6 +135,14 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
                 "it also reads " + Words.list(surplus),
                 ScanDiagnosis.whyRead(parent.plan(), scan, surplus));
           }
+          if (scan.columns().read().size()
+              >= scan.columns().all().size() - scan.layout().partitionColumns().size()) {
+            // The query may ask for every column.
+            requireKnown(
+                Gap.Kind.COLUMNS,
+                scan,
+                "the scan of " + scan.name() + " to read only " + Words.list(List.of(columns)));
+          }
         });
   }
 
@@ -159,6 +170,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
     return each(
         scan -> {
           String expected = "the scan of " + scan.name() + " to use buckets";
+          requireKnown(Gap.Kind.LAYOUT, scan, expected);
           need(scan, expected, scan.layout().buckets() > 0).require();
           if (!Shapes.usesBuckets(parent.plan(), scan)) {
             throw unmet(
@@ -188,6 +200,7 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
           Unmet.requireArguments(method, columns);
           String expected =
               "the scan of " + scan.name() + " to " + action + " " + String.join(", ", columns);
+          requireKnown(Gap.Kind.PARTITIONS, scan, expected);
           List<String> missing =
               Arrays.stream(columns)
                   .map(column -> resolve(scan, column))
@@ -242,6 +255,10 @@ public final class ScanAssert extends AbstractPlanAssert<ScanAssert, List<Scan>>
     return Check.of(
             parent.plan(), expected, dependsOnJoins ? RestsOn.choicesAbove(scan) : RestsOn.NO_SIZE)
         .onSelection();
+  }
+
+  private void requireKnown(Gap.Kind kind, Scan scan, String expected) {
+    Check.of(parent.plan(), expected, RestsOn.knowing(kind, scan)).onSelection().require();
   }
 
   private static boolean mayPruneDynamically(Scan scan) {

@@ -1,6 +1,8 @@
 package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.Doubt;
+import io.github.planassert.internal.diagnosis.Gaps;
+import io.github.planassert.internal.model.Gap;
 import io.github.planassert.plan.BlindSpot;
 import io.github.planassert.plan.Plan;
 import java.util.List;
@@ -63,7 +65,10 @@ public final class Check {
   public Verdict decide(Runnable decision) {
     return new Verdict(
         () -> {
-          refuse(sizes.doubtIn(plan).or(() -> blindSpot(this::mattersToFail)));
+          refuse(
+              Gaps.in(plan, Gap.Kind.FORMAT, Gap.Kind.SETTING)
+                  .or(() -> sizes.doubtIn(plan))
+                  .or(() -> blindSpot(this::mattersToFail)));
           decision.run();
           refuse(blindSpot(spot -> sight == Sight.WHOLE_PLAN_TO_PASS));
         });

@@ -3,7 +3,9 @@ package io.github.planassert.internal.check;
 import static java.util.Comparator.comparing;
 
 import io.github.planassert.internal.diagnosis.Explanation;
+import io.github.planassert.internal.diagnosis.Gaps;
 import io.github.planassert.internal.diagnosis.RuleFinding;
+import io.github.planassert.internal.model.Gap;
 import io.github.planassert.internal.review.Review;
 import io.github.planassert.internal.rule.Rules;
 import io.github.planassert.internal.text.Words;
@@ -43,7 +45,10 @@ public final class HazardChecks {
   }
 
   private Verdict on(List<Plan> plans, Review review) {
-    RestsOn ours = BroadcastChecks::doubtAboutSizes;
+    RestsOn ours =
+        plan ->
+            BroadcastChecks.doubtAboutSizes(plan)
+                .or(() -> Gaps.in(plan, Gap.Kind.PARTITIONS, Gap.Kind.LAYOUT));
     // A team's rule may look at any join's strategy.
     RestsOn sizes = rules.hasHazardsOfTeam() ? ours.and(RestsOn.CHOICES) : ours;
     return Verdict.of(

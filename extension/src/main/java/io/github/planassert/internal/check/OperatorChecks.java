@@ -52,7 +52,7 @@ public final class OperatorChecks {
             plan,
             expected,
             name.matches(".*(Join|Exchange|Product|Broadcast.*|Subquery)|Sort")
-                ? RestsOn.WORK
+                ? RestsOn.WORK.and(RestsOn.LAYOUT)
                 : RestsOn.NO_SIZE);
     return (wanted ? check.provedByOneNode() : check)
         .decide(

@@ -1,8 +1,10 @@
 package io.github.planassert.internal.check;
 
 import io.github.planassert.internal.diagnosis.Doubt;
+import io.github.planassert.internal.diagnosis.Gaps;
 import io.github.planassert.internal.diagnosis.Shapes;
 import io.github.planassert.internal.diagnosis.SizeDoubts;
+import io.github.planassert.internal.model.Gap;
 import io.github.planassert.plan.Join;
 import io.github.planassert.plan.Plan;
 import io.github.planassert.plan.Scan;
@@ -24,7 +26,14 @@ public interface RestsOn {
   /** All that decide what Spark does, runtime filters included. */
   RestsOn WORK = SizeDoubts::inAmountOfWork;
 
+  /** How the tables are bucketed and sorted, which decides where Spark shuffles and sorts. */
+  RestsOn LAYOUT = plan -> Gaps.in(plan, Gap.Kind.LAYOUT);
+
   Optional<Doubt> doubtIn(Plan plan);
+
+  static RestsOn knowing(Gap.Kind kind, Scan scan) {
+    return plan -> Gaps.in(plan, scan, kind);
+  }
 
   static RestsOn choiceOf(Join join) {
     return plan -> SizeDoubts.inChoiceOf(plan, join);

@@ -20,7 +20,7 @@ public final class ShuffleChecks {
     String expected =
         most == 0 ? "no shuffle" : (least == most ? "" : "at most ") + Words.count(most, "shuffle");
     List<Shuffle> found = plan.shuffles();
-    Check check = Check.of(plan, expected, RestsOn.WORK);
+    Check check = Check.of(plan, expected, RestsOn.WORK.and(RestsOn.LAYOUT));
     return (plan.isOfRdds()
             ? check.apartFromRdds()
             : found.size() < least ? check.counting() : check)
@@ -42,7 +42,7 @@ public final class ShuffleChecks {
   public static Verdict shufflesOn(Plan plan, String[] columns) {
     Unmet.requireArguments("shufflesOn", columns);
     String expected = "a shuffle on " + String.join(", ", columns);
-    return Check.of(plan, expected, RestsOn.CHOICES)
+    return Check.of(plan, expected, RestsOn.CHOICES.and(RestsOn.LAYOUT))
         .provedByOneNode()
         .decide(() -> requireShuffleOn(plan, columns, expected));
   }
@@ -73,7 +73,7 @@ public final class ShuffleChecks {
 
   public static Verdict reusesExchange(Plan plan) {
     String expected = "a reused shuffle or broadcast";
-    return Check.of(plan, expected, RestsOn.CHOICES)
+    return Check.of(plan, expected, RestsOn.CHOICES.and(RestsOn.LAYOUT))
         .provedByOneNode()
         .decide(
             () -> {

@@ -29,7 +29,8 @@ public record Query(
     List<Computation> computations,
     boolean returnsLists,
     @Nullable Growth growth,
-    @Nullable Streaming streaming) {
+    @Nullable Streaming streaming,
+    List<Gap> gaps) {
   /**
    * A step that is worth not repeating.
    *

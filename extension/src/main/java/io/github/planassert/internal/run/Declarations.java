@@ -115,7 +115,7 @@ public final class Declarations {
   /** Called farthest first, so that what is read later overrides. */
   private void read(AnnotatedElement carrier) {
     List<SizeList> own =
-        new ArrayList<>(SizeDeclarations.on(carrier, testClass, file -> sizeFiles.add(0, file)));
+        new ArrayList<>(SizeDeclarations.on(carrier, testClass, this::addSizeFile));
     SparkLocal annotation = carrier.getDeclaredAnnotation(SparkLocal.class);
     if (annotation != null) {
       if (!annotation.catalog().isEmpty()) {
@@ -128,11 +128,16 @@ public final class Declarations {
     }
   }
 
+  private void addSizeFile(Snapshot file) {
+    sizeFiles.add(0, file);
+    settings.putAll(file.settingsBesideSizes());
+  }
+
   private List<SizeList> readSnapshot(String location) {
     SizeDeclarations.Parsed file =
         SizeDeclarations.parse(location, Locations.find(location, testClass));
     Snapshot snapshot = file.snapshot();
-    if (snapshot.definitions().isEmpty()) {
+    if (snapshot.definitions().isEmpty() && snapshot.paths().isEmpty()) {
       throw new IllegalArgumentException(
           location
               + " has sizes, but no table's columns. Write it with Sizes.export, or name it in @TableSizes.");
@@ -140,7 +145,7 @@ public final class Declarations {
     snapshots.add(0, snapshot);
     sizeFiles.add(0, snapshot);
     snapshot.connectorSettings().forEach(settings::putIfAbsent);
-    settings.putAll(snapshot.settings());
+    settings.putAll(snapshot.settingsBesideTables());
     return file.asSnapshot();
   }
 

@@ -3,6 +3,7 @@ package io.github.planassert.internal.run;
 import io.github.planassert.TableSize;
 import io.github.planassert.TableSizes;
 import io.github.planassert.internal.spark.bridge.ByteSizes;
+import io.github.planassert.internal.spark.session.SparkSettings;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Partitions;
 import io.github.planassert.internal.spark.sizes.SizeList;
@@ -44,6 +45,7 @@ final class SizeDeclarations {
             return known;
           }
           Snapshot snapshot = SizesFile.parse(location, TextFiles.read(file));
+          requireValidSettings(location, snapshot);
           Map<Boolean, List<DeclaredSize>> byDefined =
               snapshot.sizes().stream()
                   .collect(Collectors.partitioningBy(size -> snapshot.defines(size.table())));
@@ -57,6 +59,31 @@ final class SizeDeclarations {
                   new SizeList(
                       SizeList.Kind.FILE, byDefined.getOrDefault(false, List.of()), location)));
         });
+  }
+
+  /** Older formats hold only keys from a list, which cannot be misspelt. */
+  private static void requireValidSettings(String location, Snapshot snapshot) {
+    if (snapshot.format() < 3) {
+      return;
+    }
+    snapshot
+        .settings()
+        .forEach(
+            (key, value) -> {
+              try {
+                SparkSettings.validate(key, value);
+              } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(
+                    location
+                        + " at settings: "
+                        + key
+                        + "="
+                        + value
+                        + " is refused. "
+                        + e.getMessage(),
+                    e);
+              }
+            });
   }
 
   /** The sizes on one class, method or annotation. Of two that name a table, the first applies. */

@@ -22,6 +22,10 @@ import java.util.stream.Stream;
 /** Reads and writes the text files that users keep. */
 public final class TextFiles {
   private static final int MOST_MEGABYTES = 32;
+
+  /** The size past which a file is refused. */
+  public static final int MOST_BYTES = MOST_MEGABYTES << 20;
+
   private static final int MOST_LINKS = 40;
 
   private TextFiles() {}
@@ -29,7 +33,7 @@ public final class TextFiles {
   /** UTF-8 text with line feeds and no byte-order mark, however the file was saved. */
   public static String read(Path file) {
     try {
-      if (Files.size(file) > MOST_MEGABYTES << 20) {
+      if (Files.size(file) > MOST_BYTES) {
         throw new IllegalArgumentException(
             file + " is larger than the limit of " + MOST_MEGABYTES + " MiB.");
       }

@@ -24,7 +24,10 @@ import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.logging.TestExceptionFormat;
 import org.gradle.language.jvm.tasks.ProcessResources;
 
-/** Sets up every test task of a project for planassert, and adds the task {@code acceptPlans}. */
+/**
+ * Sets up every test task of a project for planassert, and adds the tasks {@code acceptPlans} and
+ * {@code planSizes}.
+ */
 public final class PlanassertPlugin implements Plugin<Project> {
   private static final String UPDATE = "update";
 
@@ -38,6 +41,7 @@ public final class PlanassertPlugin implements Plugin<Project> {
         .getBaselineDir()
         .convention(project.getLayout().getProjectDirectory().dir("src/test/plans"));
     addSettingsResource(project, extension);
+    addSizesTask(project, extension);
 
     project
         .getTasks()
@@ -116,6 +120,27 @@ public final class PlanassertPlugin implements Plugin<Project> {
                         resources.from(
                             (Callable<Object>)
                                 () -> isTested(project, sources) ? write : List.of())));
+  }
+
+  private static void addSizesTask(Project project, PlanassertExtension extension) {
+    project
+        .getTasks()
+        .register(
+            "planSizes",
+            SizesFromLogs.class,
+            task -> {
+              task.setGroup("verification");
+              task.setDescription(
+                  "Adds what Spark's event logs show of production to the sizes file.");
+              task.getSizes().convention(extension.getSizes());
+              task.getModule().set(project.getLayout().getProjectDirectory());
+              task.getStart().set(project.getGradle().getStartParameter().getCurrentDir());
+              project
+                  .getTasks()
+                  .withType(Test.class)
+                  .forEach(
+                      test -> task.getClassPath().from(test.getClasspath().filter(File::isFile)));
+            });
   }
 
   private static boolean isTested(Project project, SourceSet sources) {

@@ -94,13 +94,19 @@ final class Members {
     return invoke(method, target, all);
   }
 
-  static Object callStatic(ClassLoader loader, String className, String name, Object[] arguments) {
+  static @Nullable Object callStatic(
+      ClassLoader loader, String className, String name, Object[] arguments) {
+    return reflectively(
+        () -> {
+          Class<?> type = Class.forName(className, true, loader);
+          return choose(methods(type, name), arguments, type, name).invoke(null, arguments);
+        });
+  }
+
+  /** Calls a constructor of a class that the loader has. */
+  static Object construct(ClassLoader loader, String className, Object[] arguments) {
     return requireNonNull(
-        reflectively(
-            () -> {
-              Class<?> type = Class.forName(className, true, loader);
-              return choose(methods(type, name), arguments, type, name).invoke(null, arguments);
-            }));
+        reflectively(() -> construct(Class.forName(className, true, loader), arguments)));
   }
 
   static Object construct(Class<?> type, Object[] arguments) {

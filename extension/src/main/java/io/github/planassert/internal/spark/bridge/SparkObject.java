@@ -57,9 +57,23 @@ public final class SparkObject {
   /** Calls a static method of a library that Spark loaded, such as a table format. */
   public static SparkObject callStatic(
       SparkObject sibling, String className, String method, Object... arguments) {
+    return findStatic(sibling, className, method, arguments).orElseThrow();
+  }
+
+  /** Calls a constructor of such a library. */
+  public static SparkObject createBeside(
+      SparkObject sibling, String className, Object... arguments) {
     return of(
-        Members.callStatic(
-            sibling.value.getClass().getClassLoader(), className, method, unwrap(arguments)));
+        Members.construct(sibling.value.getClass().getClassLoader(), className, unwrap(arguments)));
+  }
+
+  /** Like {@link #callStatic}, for a method that may return null. */
+  public static Optional<SparkObject> findStatic(
+      SparkObject sibling, String className, String method, Object... arguments) {
+    return Optional.ofNullable(
+            Members.callStatic(
+                sibling.value.getClass().getClassLoader(), className, method, unwrap(arguments)))
+        .map(SparkObject::of);
   }
 
   public static Optional<Class<?>> findClass(String name) {

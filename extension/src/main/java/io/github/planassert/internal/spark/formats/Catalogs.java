@@ -48,6 +48,8 @@ public final class Catalogs {
           }
           if (IcebergCatalogs.isConfined(key, settings)) {
             ours.put(key, IcebergCatalogs.baseOf(className).orElseThrow());
+          } else if (className.equals(SnapshotCatalog.class.getName())) {
+            ours.put(key, className);
           } else if (isOrExtends(className, DELTA)) {
             ours.put(key, DELTA);
           } else {

@@ -5,6 +5,7 @@ import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.plan.Table;
+import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,6 +71,19 @@ final class DeltaLake implements Format, Format.Writer {
   @Override
   public Map<String, String> propertiesOf(SparkObject relation) {
     return Sessions.toMap(relation.get("location").get("metadata").get("configuration"));
+  }
+
+  /** A filter on the source of a generated partition column implies one on that column. */
+  @Override
+  public List<SparkObject> derivedConditions(SparkObject leaf, List<SparkObject> conditions) {
+    SparkObject generated = SparkObject.module("delta.GeneratedColumn");
+    SparkSession session = SparkSession.active();
+    return indexOf(leaf)
+        .filter(
+            unused ->
+                generated.get("partitionFilterOptimizationEnabled", session).as(Boolean.class))
+        .map(index -> generated.list("generatePartitionFilters", session, index, conditions, leaf))
+        .orElse(List.of());
   }
 
   @Override

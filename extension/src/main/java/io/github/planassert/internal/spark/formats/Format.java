@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -64,6 +65,17 @@ public interface Format {
   /** The table properties behind a V1 relation. */
   default Map<String, String> propertiesOf(SparkObject relation) {
     return Map.of();
+  }
+
+  /** The conditions by which it picks the files of a relation, for those of a filter on it. */
+  default List<SparkObject> pruningConditions(SparkObject leaf, List<SparkObject> conditions) {
+    return Stream.concat(conditions.stream(), derivedConditions(leaf, conditions).stream())
+        .toList();
+  }
+
+  /** The conditions on partition columns that it derives from these, and no plan shows. */
+  default List<SparkObject> derivedConditions(SparkObject leaf, List<SparkObject> conditions) {
+    return List.of();
   }
 
   /** Whether an RDD, or the scheduler's note on one, holds its metadata. */

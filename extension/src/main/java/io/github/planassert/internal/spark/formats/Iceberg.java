@@ -1,6 +1,7 @@
 package io.github.planassert.internal.spark.formats;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import java.util.List;
 import java.util.Map;
 
 /** Iceberg's tables, which plan their writes and row changes as ordinary queries. */
@@ -29,5 +30,12 @@ final class Iceberg implements Format {
             "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
             catalog,
             catalog.equals(Catalogs.SESSION) ? IcebergCatalogs.OF_SESSION : IcebergCatalogs.NAMED);
+  }
+
+  @Override
+  public List<SparkObject> pruningConditions(SparkObject leaf, List<SparkObject> conditions) {
+    return conditions.stream()
+        .filter(term -> IcebergFilters.convert(Tables.sourceOf(leaf), term).isPresent())
+        .toList();
   }
 }

@@ -69,7 +69,8 @@ public final class Tables {
   }
 
   /** A table by its full name. The session catalog and its default database go without saying. */
-  public static Table named(List<String> identifier, List<String> paths) {
+  public static Table named(List<String> parts, List<String> paths) {
+    List<String> identifier = SnapshotCatalog.restore(parts);
     return new Table(
         IMPLIED.matcher(String.join(".", identifier)).replaceFirst(""), identifier, paths);
   }

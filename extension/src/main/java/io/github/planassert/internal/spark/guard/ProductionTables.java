@@ -90,7 +90,10 @@ final class ProductionTables {
     return Format.named(table.format())
         .map(Format::storage)
         .filter(storage -> storage != Storage.HIVE)
-        .orElse(table.partitionedBy().isEmpty() ? Storage.FILES : Storage.CATALOG_PARTITIONS);
+        .orElse(
+            table.partitionedBy().isEmpty() || table.isPath()
+                ? Storage.FILES
+                : Storage.CATALOG_PARTITIONS);
   }
 
   static Table tableOf(Definition.StoredTable table) {

@@ -94,7 +94,7 @@ final class StandIns {
   SparkObject widened(SparkObject leaf, Definition.StoredTable table) {
     List<SparkObject> own = leaf.list("output");
     List<SparkObject> all = new ArrayList<>(own);
-    for (StructField field : StructType.fromDDL(String.join(", ", table.schema())).fields()) {
+    for (StructField field : table.columns().fields()) {
       if (own.stream().noneMatch(column -> column.string("name").equalsIgnoreCase(field.name()))) {
         all.add(column(field.name(), field.dataType()));
       }

@@ -54,14 +54,18 @@ final class JoinLeeway {
         reorders && sides.stream().anyMatch(ranges::isOpen),
         conf.runtimeFilterBloomFilterEnabled()
             && planned.strategy().needsEqualityKeys()
-            && !planned.strategy().broadcasts()
-            && (filterIsOpen(sides.get(0), sides.get(1))
-                || filterIsOpen(sides.get(1), sides.get(0))));
+            && (filterIsOpen(sides.get(0), sides.get(1), planned)
+                || filterIsOpen(sides.get(1), sides.get(0), planned)));
   }
 
   /** Spark builds a Bloom filter from a small, filtered side for the scan of a large one. */
-  private boolean filterIsOpen(SparkObject source, SparkObject target) {
-    boolean possible = isSmall(source, Ranges.End.LEAST) && isLarge(target, Ranges.End.MOST);
+  private boolean filterIsOpen(SparkObject source, SparkObject target, ReadJoin.Choice planned) {
+    boolean spares =
+        !planned.strategy().broadcasts()
+            || Trees.flatten(target).stream()
+                .anyMatch(node -> node.isAny("Join", "Aggregate", "Window"));
+    boolean possible =
+        spares && isSmall(source, Ranges.End.LEAST) && isLarge(target, Ranges.End.MOST);
     boolean certain =
         isSmall(source, Ranges.End.MOST)
             && isLarge(target, Ranges.End.LEAST)
@@ -91,7 +95,7 @@ final class JoinLeeway {
             conf.getConfString(BLOOM_FILTER + "applicationSideScanSizeThreshold"), BLOOM_FILTER);
     return Trees.flatten(side).stream()
         .filter(node -> node.isAny("LeafNode", "SizedResult"))
-        .map(node -> Ranges.bytesOf(ranges.at(node, end)))
+        .map(node -> ranges.countedForFilters(node, end))
         .anyMatch(bytes -> bytes >= limit);
   }
 }

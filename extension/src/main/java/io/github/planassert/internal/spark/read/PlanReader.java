@@ -99,7 +99,8 @@ public final class PlanReader {
             actualTables(),
             computations(executions, query),
             analyzed.stream().anyMatch(plan -> hasList(plan.get("schema").as(StructType.class))),
-            surroundings.ofCode().streaming());
+            surroundings.ofCode().streaming(),
+            GapReader.in(analyzed, query, conf, countJoins(tree) > 0));
     Plan plan =
         new ReadPlan(tree, phase, model, settings, List.copyOf(blindSpots), surroundings.call());
     MENTIONS.put(plan, query.mentions());

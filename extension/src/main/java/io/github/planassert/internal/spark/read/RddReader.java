@@ -65,7 +65,9 @@ public final class RddReader {
             caller,
             List.of(new RddReader(owner, loader).read(rdd, caller, true)));
     Query none =
-        new Query(List.of(), List.of(), 0, 0, List.of(), List.of(), List.of(), false, null, null);
+        new Query(
+            List.of(), List.of(), 0, 0, List.of(), List.of(), List.of(), false, null, null,
+            List.of());
     BlindSpot code =
         new BlindSpot(
             "a job on RDDs shows only its shuffles and caches, and Spark reports no plan for the rest",

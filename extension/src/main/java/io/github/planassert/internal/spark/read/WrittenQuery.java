@@ -3,6 +3,7 @@ package io.github.planassert.internal.spark.read;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.github.planassert.internal.model.Gap;
 import io.github.planassert.internal.model.Origin;
 import io.github.planassert.internal.model.Query;
 import io.github.planassert.internal.model.Source;
@@ -106,7 +107,8 @@ final class WrittenQuery {
       List<String> actualTables,
       List<Query.Computation> computations,
       boolean returnsLists,
-      Query.@Nullable Streaming streaming) {
+      Query.@Nullable Streaming streaming,
+      List<Gap> gaps) {
     return new Query(
         mentions.stream().map(Mention::source).toList(),
         hints.all(),
@@ -117,7 +119,8 @@ final class WrittenQuery {
         computations,
         returnsLists,
         loops.growth().orElse(null),
-        streaming);
+        streaming,
+        gaps);
   }
 
   List<Mention> mentions() {

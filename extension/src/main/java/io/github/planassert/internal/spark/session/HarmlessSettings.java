@@ -1,10 +1,10 @@
 package io.github.planassert.internal.spark.session;
 
+import io.github.planassert.internal.spark.bridge.SettingTypes;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.spark.sql.internal.SQLConf;
 
 /** Knows the settings that name no outside place. Any other may, and so is not harmless. */
 final class HarmlessSettings {
@@ -34,8 +34,6 @@ final class HarmlessSettings {
 
   private static final Pattern AMOUNT =
       Pattern.compile("(?i)-?\\d+(\\.\\d+)?(e-?\\d+)? ?([kmgtp]?b?|[num]?s|min|h|d)");
-  private static final Pattern NAMED_AS_A_PLACE =
-      Pattern.compile("(?i).*(dir|directory|path|location|ur[il]|host|address|port|endpoint)");
 
   /** The other switches of Spark's core turn on logs and services, at places that have defaults. */
   private static final Pattern CORE_SWITCH =
@@ -47,8 +45,6 @@ final class HarmlessSettings {
           .map("org.apache.spark.internal.config."::concat)
           .toList();
 
-  private static final List<String> PLACES = List.of("s3://bucket/folder", "/folder", "host");
-
   private HarmlessSettings() {}
 
   static boolean include(String key, String text) {
@@ -56,20 +52,10 @@ final class HarmlessSettings {
     return BY_NAME.matcher(key).matches()
         || OWN_STATE_STORE.matcher(key + "=" + value).matches()
         || CHOICE.matcher(key + "=" + value).matches()
-        || (AMOUNT.matcher(value).matches() && !NAMED_AS_A_PLACE.matcher(key).matches())
+        || (AMOUNT.matcher(value).matches() && !SettingTypes.isNamedAsAPlace(key))
         || value.equalsIgnoreCase("false")
         || (value.equalsIgnoreCase("true") && (!isCores(key) || CORE_SWITCH.matcher(key).matches()))
-        || (key.startsWith("spark.sql.") && PLACES.stream().noneMatch(place -> takes(key, place)));
-  }
-
-  /** Spark checks the value of a setting that is a number, a time zone or one of a list. */
-  private static boolean takes(String key, String value) {
-    try {
-      new SQLConf().setConfString(key, value);
-      return true;
-    } catch (Exception refused) {
-      return false;
-    }
+        || (key.startsWith("spark.sql.") && SettingTypes.takesNoPlace(key));
   }
 
   private static boolean isCores(String key) {
@@ -78,6 +64,6 @@ final class HarmlessSettings {
     return SparkObject.module("org.apache.spark.internal.config.ConfigEntry")
             .find("findEntry", key)
             .isPresent()
-        && !SparkObject.module("internal.SQLConf").get("containsConfigKey", key).as(Boolean.class);
+        && !SettingTypes.isRegistered(key);
   }
 }

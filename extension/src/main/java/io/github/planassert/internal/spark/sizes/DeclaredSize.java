@@ -24,9 +24,22 @@ public record DeclaredSize(
     @Nullable Long rows,
     Map<String, ColumnStatistics> columns,
     @Nullable Boolean analyzed,
-    Partitions partitions) {
+    Partitions partitions,
+    Logged logged) {
+
   /** The pattern that fits every table. */
   public static final String ALL = "*";
+
+  /** A size that no event log has added to. */
+  public DeclaredSize(
+      String table,
+      long bytes,
+      @Nullable Long rows,
+      Map<String, ColumnStatistics> columns,
+      @Nullable Boolean analyzed,
+      Partitions partitions) {
+    this(table, bytes, rows, columns, analyzed, partitions, Logged.NOTHING);
+  }
 
   /** Bytes, and nothing else. */
   public static DeclaredSize of(String table, long bytes) {
@@ -66,18 +79,42 @@ public record DeclaredSize(
     }
   }
 
-  /** Only ANALYZE TABLE gives a table row counts and column statistics. */
+  /**
+   * Only ANALYZE TABLE gives a table row counts and column statistics. A log counts rows without.
+   */
   Optional<Boolean> hasStatistics() {
-    return Optional.ofNullable(analyzed)
-        .or(() -> rows != null || !columns.isEmpty() ? Optional.of(true) : Optional.empty());
+    boolean counted = (rows != null && logged.whole().rows() == null) || !columns.isEmpty();
+    return Optional.ofNullable(analyzed).or(() -> counted ? Optional.of(true) : Optional.empty());
+  }
+
+  boolean isFromLogs() {
+    return logged.whole().size() != null;
+  }
+
+  Extent extent() {
+    Span seen = logged.whole().size();
+    return seen == null
+        ? Extent.exactly((double) Math.max(bytes, partitions.listed().isEmpty() ? 0 : 1))
+        : Logged.extentOf(seen, table);
+  }
+
+  Optional<Extent> extentInRows() {
+    return Optional.ofNullable(logged.whole().rows())
+        .filter(unused -> isFromLogs())
+        .map(seen -> Logged.extentOf(seen, table))
+        .or(() -> Optional.ofNullable(rows).map(Extent::exactly));
   }
 
   DeclaredSize named(String name) {
-    return new DeclaredSize(name, bytes, rows, columns, analyzed, partitions);
+    return new DeclaredSize(name, bytes, rows, columns, analyzed, partitions, logged);
+  }
+
+  public DeclaredSize withPartitions(Partitions stated) {
+    return new DeclaredSize(table, bytes, rows, columns, analyzed, stated, logged);
   }
 
   DeclaredSize withAnalyzed(boolean stated) {
-    return new DeclaredSize(table, bytes, rows, columns, stated, partitions);
+    return new DeclaredSize(table, bytes, rows, columns, stated, partitions, logged);
   }
 
   /** As Spark's {@code CatalogStatistics}, for a table with these columns. */

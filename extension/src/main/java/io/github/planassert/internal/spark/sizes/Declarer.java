@@ -127,11 +127,7 @@ public final class Declarer {
             size -> {
               claim(size, table);
               return Resizer.ofTable(
-                  leaf,
-                  size.isPattern() ? size.named(table.name()) : size,
-                  Extent.exactly(
-                      (double)
-                          Math.max(size.bytes(), size.partitions().listed().isEmpty() ? 0 : 1)));
+                  leaf, size.isPattern() ? size.named(table.name()) : size, size.extent());
             });
   }
 

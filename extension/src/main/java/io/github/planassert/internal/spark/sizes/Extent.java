@@ -66,6 +66,16 @@ public record Extent(double least, double usual, double most, List<Size.Doubt> d
             Stream.concat(doubts.stream(), Stream.of(doubt)).toList());
   }
 
+  /** With this lower end, and the other figures no less. */
+  Extent from(double low) {
+    return new Extent(low, Math.max(low, usual), Math.max(low, most), doubts);
+  }
+
+  /** With this usual figure, and ends that take it in. */
+  Extent usually(double figure) {
+    return new Extent(Math.min(least, figure), figure, Math.max(most, figure), doubts);
+  }
+
   public Size toSize(Set<Size.Basis> bases, @Nullable String note) {
     return new Size(
         bytes(usual),

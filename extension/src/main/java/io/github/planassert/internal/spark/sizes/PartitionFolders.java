@@ -17,9 +17,12 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Spells a partition as Spark names its folder, such as {@code day=1/region=eu}. */
 public final class PartitionFolders {
@@ -58,9 +61,19 @@ public final class PartitionFolders {
         .as(Expression.class);
   }
 
+  /** A folder's text as Spark holds the value, by a cast of the first field. */
+  static @Nullable Object value(Expression cast, Optional<String> text) {
+    return cast.eval(
+        new GenericInternalRow(new Object[] {UTF8String.fromString(text.orElse(null))}));
+  }
+
   /** The partition folders that the paths of a relation on files name. */
   public static Set<String> readBy(SparkObject leaf) {
-    return Tables.rootsOf(leaf).stream()
+    return in(Tables.rootsOf(leaf));
+  }
+
+  public static Set<String> in(List<String> paths) {
+    return paths.stream()
         .map(IN_PATH::matcher)
         .filter(Matcher::find)
         .map(found -> found.group(1).replaceFirst("/$", ""))

@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * The share of a declared table that a choice of partitions keeps. The fixture's own partitions
@@ -38,9 +38,12 @@ final class PartitionShare {
    * For a filter.
    *
    * @param terms its conditions on partition columns
-   * @param columns all the partition columns
+   * @param columns those that give a partition its values; an empty list if transforms do
    */
-  Extent ofFilter(List<SparkObject> terms, List<SparkObject> columns) {
+  Extent ofFilter(
+      List<SparkObject> terms,
+      List<SparkObject> columns,
+      Supplier<Function<String, Kept>> matcher) {
     if (terms.isEmpty() || (partitions.listed().isEmpty() && Pruning.written(terms).isEmpty())) {
       return Extent.ALL;
     }
@@ -52,8 +55,24 @@ final class PartitionShare {
                         .mapToDouble(term -> valuesAllowed(term, column))
                         .min()
                         .orElseThrow())
-            .reduce(1, (a, b) -> a * b);
-    return keeping(matcher(terms, columns), named);
+            .reduce((a, b) -> a * b)
+            .orElse(Double.POSITIVE_INFINITY);
+    return keeping(partitions.listed().isEmpty() ? folder -> Kept.UNKNOWN : matcher.get(), named);
+  }
+
+  /** Whether a Hive metastore has a size for every partition that is kept; empty if it may have. */
+  Optional<Boolean> isMeasured(Supplier<Function<String, Kept>> matcher) {
+    if (partitions.unmeasured().isEmpty()) {
+      return Optional.of(true);
+    }
+    Function<String, Kept> keeps = matcher.get();
+    if (partitions.unmeasured().stream().map(keeps).anyMatch(Kept.ALL::equals)) {
+      return Optional.of(false);
+    }
+    return partitions.listed().keySet().stream().map(keeps).anyMatch(Kept.ALL::equals)
+            && !partitions.unmeasured().contains(Partitions.SOME)
+        ? Optional.of(true)
+        : Optional.empty();
   }
 
   /**
@@ -64,8 +83,16 @@ final class PartitionShare {
    */
   Extent ofFolders(Set<String> folders, boolean whole) {
     return keeping(
-        listed -> whole ? Optional.of(folders.contains(listed)) : Optional.empty(),
+        listed -> whole ? Kept.of(folders.contains(listed)) : Kept.UNKNOWN,
         whole ? folders.size() : Double.POSITIVE_INFINITY);
+  }
+
+  static Size.Doubt skipping(String table) {
+    return new Size.Doubt(
+        "the format of "
+            + table
+            + " skips files by a filter on their data, and nothing says how many",
+        assumeRemedy(table));
   }
 
   static String assumeRemedy(String table) {
@@ -75,18 +102,19 @@ final class PartitionShare {
   /**
    * The share.
    *
-   * @param keeps for the folder of a listed partition; empty if the list cannot tell
+   * @param keeps for the folder of a listed partition
    * @param named how many partitions are asked for by their values; infinite for a range
    */
-  private Extent keeping(Function<String, Optional<Boolean>> keeps, double named) {
+  private Extent keeping(Function<String, Kept> keeps, double named) {
     String table = size.table();
     LongSummaryStatistics all =
         partitions.listed().values().stream().mapToLong(Long::longValue).summaryStatistics();
     if (all.getSum() > 0) {
       LongSummaryStatistics kept = new LongSummaryStatistics();
+      long keptWhole = 0;
       for (Map.Entry<String, Long> partition : partitions.listed().entrySet()) {
-        Optional<Boolean> verdict = keeps.apply(partition.getKey());
-        if (verdict.isEmpty()) {
+        Kept verdict = keeps.apply(partition.getKey());
+        if (verdict == Kept.UNKNOWN) {
           return Extent.upTo(
               0,
               1,
@@ -94,14 +122,15 @@ final class PartitionShare {
                   "the partitions listed for " + table + " do not say what this read keeps",
                   assumeRemedy(table)));
         }
-        if (verdict.get()) {
+        if (verdict != Kept.NONE) {
           kept.accept(partition.getValue());
+          keptWhole += verdict == Kept.ALL ? partition.getValue() : 0;
         }
       }
       // Spark measures the partitions that it keeps, even if the table's statistics are stale.
       double total = (double) Math.max(1, size.bytes());
       return kept.getCount() > 0
-          ? Extent.exactly(kept.getSum() / total)
+          ? Extent.upTo(keptWhole / total, kept.getSum() / total, skipping(table))
           : Extent.upTo(
               all.getMin() / total,
               Math.min((double) all.getSum(), named * (double) all.getMax()) / total,
@@ -153,8 +182,7 @@ final class PartitionShare {
   }
 
   /** Lets Spark evaluate the terms on the values in a folder's name. */
-  private static Function<String, Optional<Boolean>> matcher(
-      List<SparkObject> terms, List<SparkObject> columns) {
+  static Function<String, Kept> matcher(List<SparkObject> terms, List<SparkObject> columns) {
     SparkObject schema =
         SparkObject.module("catalyst.expressions.package").get("AttributeSeq", columns);
     List<Expression> bound =
@@ -179,17 +207,12 @@ final class PartitionShare {
       for (int i = 0; i < row.length; i++) {
         Optional<String> value = values.get(names.get(i));
         if (value == null) {
-          return Optional.empty();
+          return Kept.UNKNOWN;
         }
-        row[i] =
-            casts
-                .get(i)
-                .eval(
-                    new GenericInternalRow(
-                        new Object[] {UTF8String.fromString(value.orElse(null))}));
+        row[i] = PartitionFolders.value(casts.get(i), value);
       }
       InternalRow typed = new GenericInternalRow(row);
-      return Optional.of(bound.stream().allMatch(term -> Objects.equals(term.eval(typed), true)));
+      return Kept.of(bound.stream().allMatch(term -> Objects.equals(term.eval(typed), true)));
     };
   }
 }

@@ -1,27 +1,86 @@
 package io.github.planassert.internal.spark.sizes;
 
+import io.github.planassert.internal.model.Gap;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.IcebergScans;
 import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.TableGaps;
 import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Size;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
 
 /** Works out what production's planner would know of a table of a declared size, and no more. */
 final class PlannerKnowledge {
+  /** The width of a thousand text columns, which no row is taken to exceed. */
+  private static final double WIDEST_ROW = 20_000;
+
   private PlannerKnowledge() {}
+
+  /** The mark for a stored table, of which so much data is read. */
+  static Mark ofTable(SparkObject leaf, DeclaredSize size, Extent data) {
+    Mark mark = of(leaf, size, data);
+    return rowsPlannedBy(leaf, size)
+        .map(rows -> mark.planning(rows.times(widthOf(leaf))))
+        .orElseGet(() -> withUnseenColumns(leaf, mark));
+  }
+
+  /** The bytes of a view or alias that has the size. */
+  static Extent ofResult(SparkObject plan, DeclaredSize size) {
+    return size.extentInRows()
+        .filter(unused -> size.logged().byRows())
+        .map(rows -> rows.times(widthOf(plan)))
+        .orElseGet(size::extent);
+  }
+
+  /** Present where the format reports rows times width, whatever its files take. */
+  static Optional<Extent> rowsPlannedBy(SparkObject leaf, DeclaredSize size) {
+    return size.extentInRows()
+        .filter(unused -> size.logged().byRows() || IcebergScans.isIcebergs(Tables.sourceOf(leaf)));
+  }
+
+  static double widthOf(SparkObject plan) {
+    return plan.get("schema").as(StructType.class).defaultSize();
+  }
+
+  /** Spark scales a size by the share of the row that is read, which further columns make less. */
+  static Mark withUnseenColumns(SparkObject leaf, Mark mark) {
+    if (!TableGaps.of(leaf).contains(Gap.Kind.COLUMNS)) {
+      return mark;
+    }
+    Logged logged = mark.declared().logged();
+    // A broadcast may be owed to many sparse columns, which take no room in files.
+    double widest =
+        logged.broadcast()
+            ? WIDEST_ROW
+            : Math.min(WIDEST_ROW, Flow.RECODING * logged.bytesPerRow().orElse(WIDEST_ROW));
+    Extent planned = mark.planned();
+    return mark.planning(
+        planned.including(
+            planned.least() * Resizer.rowWidth(leaf) / widest,
+            planned.most(),
+            new Size.Doubt(
+                mark.declared().table()
+                    + " may have more columns than the event logs show, which would make a read of a few smaller",
+                TableGaps.remedy(mark.declared().table(), Gap.Kind.COLUMNS))));
+  }
 
   /** The mark for a relation that holds so much data. */
   static Mark of(SparkObject leaf, DeclaredSize size, Extent data) {
     Storage storage = Storage.of(leaf);
     boolean inCatalog = Tables.of(leaf).filter(table -> !table.identifier().isEmpty()).isPresent();
     boolean isV2 = leaf.is("DataSourceV2Relation");
+    boolean isFlat = storage == Storage.HIVE && Storage.partitionColumnsOf(leaf).isEmpty();
     Extent files = data.times(SQLConf.get().fileCompressionFactor());
     Extent withoutStatistics =
         switch (storage) {
           case FILES -> files;
           case TABLE_FORMAT -> isV2 ? data : files;
-          case CATALOG_PARTITIONS, HIVE, SILENT -> Extent.UNKNOWN;
+          case HIVE ->
+              isFlat && SQLConf.get().fallBackToHdfsForStatsEnabled() ? data : Extent.UNKNOWN;
+          case CATALOG_PARTITIONS, SILENT -> Extent.UNKNOWN;
           case OTHER -> data;
         };
     Extent planned;
@@ -29,7 +88,7 @@ final class PlannerKnowledge {
       planned = Extent.UNKNOWN;
     } else if (size.hasStatistics().isPresent()) {
       planned = size.hasStatistics().get() ? data : withoutStatistics;
-    } else if (storage == Storage.HIVE && Storage.partitionColumnsOf(leaf).isEmpty()) {
+    } else if (isFlat && !size.isFromLogs()) {
       // Hive keeps the size of such a table by itself.
       planned = data;
     } else if (inCatalog && !isV2 && storage != Storage.TABLE_FORMAT) {

@@ -6,7 +6,6 @@ import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.formats.StandIn;
 import io.github.planassert.internal.spark.formats.Storage;
-import io.github.planassert.plan.Size;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
@@ -25,48 +24,20 @@ final class Pruning {
     if (mark == null || mark.is(Mark.Trait.FILTERED)) {
       return filter;
     }
-    Storage storage = Storage.of(leaf);
-    List<String> partitionNames = Storage.partitionColumnsOf(leaf);
-    List<SparkObject> columns =
-        leaf.list("output").stream()
-            .filter(column -> partitionNames.contains(column.string("name")))
-            .toList();
-    List<SparkObject> conditions = staticTerms(filter, leaf);
-    List<SparkObject> terms = within(columns, conditions);
-    Extent share =
-        mark.is(Mark.Trait.OF_RESULT)
-            ? Extent.ALL
-            : new PartitionShare(mark.declared())
-                .ofFilter(terms, columns)
-                .times(skipped(storage, conditions, columns, mark));
-    boolean prunedInCatalog =
-        !terms.isEmpty() && (storage == Storage.CATALOG_PARTITIONS || storage == Storage.HIVE);
-    if (!prunedInCatalog && share.equals(Extent.ALL)) {
+    FilteredRead read = new FilteredRead(leaf, mark, staticTerms(filter, leaf));
+    Mark measured = read.mark().orElse(null);
+    if (measured == null) {
       return filter;
     }
-
-    Extent data = mark.data().times(share);
-    Mark kept =
-        new Mark(
-                mark.declared(),
-                data,
-                storage.shrinksByFilters() ? mark.planned().times(share) : mark.planned(),
-                storage.shrinksByFilters() ? share.usual() : 1,
-                mark.traits())
-            .with(Mark.Trait.FILTERED);
-    if (!prunedInCatalog) {
-      return filter.copy(Map.of("child", kept.attachTo(leaf)));
-    }
-    // Pruning measures the partitions that it keeps, so the table need not have been analyzed.
-    Mark measured = PlannerKnowledge.uncounted(kept.planning(data));
-    if (StandIn.isOne(leaf)) {
+    if (!read.isPrunedInCatalog() || StandIn.isOne(leaf)) {
       return filter.copy(Map.of("child", measured.attachTo(leaf)));
     }
-    if (storage == Storage.HIVE) {
+    if (Storage.of(leaf) == Storage.HIVE) {
       List<SparkObject> partitions =
           Sessions.state(SparkSession.active())
               .get("catalog")
-              .list("listPartitionsByFilter", leaf.get("tableMeta").get("identifier"), terms);
+              .list(
+                  "listPartitionsByFilter", leaf.get("tableMeta").get("identifier"), read.terms());
       return filter.copy(
           Map.of(
               "child",
@@ -103,38 +74,6 @@ final class Pruning {
     return terms.stream().filter(term -> !term.is("IsNotNull")).toList();
   }
 
-  /**
-   * A table format leaves out the files whose minima and maxima rule a filter out, before it
-   * estimates.
-   */
-  private static Extent skipped(
-      Storage storage,
-      List<SparkObject> conditions,
-      List<SparkObject> partitionColumns,
-      Mark mark) {
-    boolean skips =
-        storage == Storage.TABLE_FORMAT
-            && !mark.is(Mark.Trait.OF_ROWS)
-            && written(conditions).stream()
-                .anyMatch(
-                    term ->
-                        !Trees.ids(partitionColumns).containsAll(Trees.ids(term.list("references")))
-                            && SparkObject.module("execution.datasources.DataSourceStrategy")
-                                .find("translateFilter", term, true)
-                                .isPresent());
-    String table = mark.declared().table();
-    return skips
-        ? Extent.upTo(
-            PartitionShare.LEAST,
-            1,
-            new Size.Doubt(
-                "the format of "
-                    + table
-                    + " skips files by a filter on their data, and nothing says how many",
-                PartitionShare.assumeRemedy(table)))
-        : Extent.ALL;
-  }
-
   private static List<SparkObject> staticTerms(SparkObject filter, SparkObject leaf) {
     return SparkObject.module("execution.datasources.DataSourceStrategy")
         .list(
@@ -147,18 +86,5 @@ final class Pruning {
                                 .noneMatch(part -> part.is("PlanExpression")))
                 .toList(),
             leaf.list("output"));
-  }
-
-  /** The parts of the conditions that need only these columns, as Spark extracts them. */
-  private static List<SparkObject> within(List<SparkObject> columns, List<SparkObject> conditions) {
-    if (columns.isEmpty()) {
-      return List.of();
-    }
-    SparkObject wanted =
-        SparkObject.module("catalyst.expressions.AttributeSet").get("apply", columns);
-    SparkObject predicates = SparkObject.module("execution.datasources.DataSourceUtils");
-    return conditions.stream()
-        .flatMap(term -> predicates.find("extractPredicatesWithinOutputSet", term, wanted).stream())
-        .toList();
   }
 }

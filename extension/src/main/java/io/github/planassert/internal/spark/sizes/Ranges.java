@@ -72,6 +72,23 @@ public final class Ranges {
         : moved;
   }
 
+  /** What a leaf counts as where Spark weighs a runtime filter, for which an unknown size is 0. */
+  public double countedForFilters(SparkObject leaf, End end) {
+    double unknown = (double) SQLConf.get().defaultSizeInBytes();
+    double least = bytesOf(at(leaf, End.LEAST));
+    double most = bytesOf(at(leaf, End.MOST));
+    if (most != unknown) {
+      return end == End.LEAST ? least : most;
+    }
+    if (end == End.LEAST || least == unknown) {
+      return 0;
+    }
+    // The table either has no size, or the one that its data gives it.
+    return Mark.on(leaf)
+        .map(mark -> mark.data().most() * (mark.is(Mark.Trait.UNCOUNTED) ? Flow.RECODING : 1))
+        .orElse(most);
+  }
+
   /** The estimate for an optimized plan, exact or not. */
   public static Extent estimateOf(SparkObject plan) {
     return new Ranges(rdd -> Optional.empty())

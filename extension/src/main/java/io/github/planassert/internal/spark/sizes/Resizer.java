@@ -66,7 +66,7 @@ public final class Resizer {
 
   /** A stored table that holds so much data, of which it may read only some folders. */
   static SparkObject ofTable(SparkObject leaf, DeclaredSize size, Extent whole) {
-    return PlannerKnowledge.of(leaf, size, whole.times(shareOfFolders(leaf, size))).attachTo(leaf);
+    return PlannerKnowledge.ofTable(leaf, size, inFoldersRead(leaf, size, whole)).attachTo(leaf);
   }
 
   /**
@@ -78,7 +78,7 @@ public final class Resizer {
   static SparkObject ofResult(
       SparkSession session, SparkObject plan, DeclaredSize declared, String identity) {
     DeclaredSize size = declared.withAnalyzed(declared.hasStatistics().orElse(true));
-    Extent bytes = Extent.exactly((double) size.bytes());
+    Extent bytes = PlannerKnowledge.ofResult(plan, size);
     if (isFixture(plan)) {
       return keepingNames(
           plan, rows -> ofTable(SizedRows.relation(session, rows, identity), size, bytes));
@@ -139,13 +139,13 @@ public final class Resizer {
     return 8.0 + plan.get("schema").as(StructType.class).defaultSize();
   }
 
-  private static Extent shareOfFolders(SparkObject leaf, DeclaredSize size) {
+  private static Extent inFoldersRead(SparkObject leaf, DeclaredSize size, Extent all) {
     if (Storage.of(leaf) != Storage.FILES
         || leaf.flag("isStreaming")
         || Tables.of(leaf)
             .filter(table -> table.identifier().isEmpty() && !namesPartition(size))
             .isEmpty()) {
-      return Extent.ALL;
+      return all;
     }
     Set<String> folders = PartitionFolders.readBy(leaf);
     // A glob or a folder above further ones stands for partitions that only production has.
@@ -157,7 +157,10 @@ public final class Resizer {
                         PartitionFolders.parse(folder)
                             .keySet()
                             .containsAll(Storage.partitionColumnsOf(leaf)));
-    return folders.isEmpty() ? Extent.ALL : new PartitionShare(size).ofFolders(folders, whole);
+    return folders.isEmpty()
+        ? all
+        : new LoggedReads(size, FilterKey.ofFolders(folders, true), true)
+            .bytes(all.times(new PartitionShare(size).ofFolders(folders, whole)));
   }
 
   private static boolean namesPartition(DeclaredSize size) {
@@ -171,7 +174,7 @@ public final class Resizer {
             .get("extractHintsFromPlan", plan);
     SparkObject sized =
         SizedResult.over(
-            parts.get("_1"), size.table(), Extent.exactly((double) size.bytes()), false);
+            parts.get("_1"), size.table(), PlannerKnowledge.ofResult(plan, size), false);
     List<SparkObject> hints = parts.list("_2");
     for (int i = hints.size() - 1; i >= 0; i--) {
       sized = SparkObject.create("catalyst.plans.logical.ResolvedHint", sized, hints.get(i));

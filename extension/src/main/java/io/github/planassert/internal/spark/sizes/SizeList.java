@@ -97,7 +97,13 @@ public final class SizeList {
                         : table.isCalled(size.table(), caseSensitive))
             .toList();
     fitting.forEach(size -> matched.add(size.table()));
-    return fitting.stream().max(comparing(SizeList::exactness));
+    // A name that ends in a slash is there to tell a path from the table of that name.
+    return fitting.stream()
+        .max(
+            comparing(
+                    (DeclaredSize size) ->
+                        table.identifier().isEmpty() || !size.table().endsWith("/"))
+                .thenComparing(SizeList::exactness));
   }
 
   Optional<DeclaredSize> byPattern(Table table, boolean caseSensitive) {

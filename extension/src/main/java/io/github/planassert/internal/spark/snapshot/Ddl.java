@@ -2,10 +2,14 @@ package io.github.planassert.internal.spark.snapshot;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.planassert.internal.model.Gap;
+import io.github.planassert.internal.spark.formats.TableGaps;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * Writes the statement that makes a table or view of a snapshot. No text of the file reaches it
@@ -27,25 +31,68 @@ final class Ddl {
           "delta",
           "iceberg");
 
+  private static final String MODE = "write.distribution-mode";
   private static final String NAME = "(?:[\\w.]|`[^`]*+`)++";
   private static final Pattern TRANSFORM =
       Pattern.compile(NAME + "(\\(" + NAME + "(, ?" + NAME + ")*+\\))?");
 
   private Ddl() {}
 
-  static String of(Definition definition) {
-    List<String> parts = SnapshotTables.partsOf(definition.name());
+  static boolean canMake(String format) {
+    return FORMATS.contains(format);
+  }
+
+  static String nameOf(Definition definition) {
     if (definition.name().matches("(?s).*[/\\\\:].*")) {
       throw new IllegalArgumentException("its name is a location, which a test never follows");
     }
-    String name =
-        SnapshotTables.quoted(
-            parts.size() > 2
-                ? parts
-                : List.of(
-                    "spark_catalog",
-                    parts.size() == 1 ? "default" : parts.get(0),
-                    parts.get(parts.size() - 1)));
+    return SnapshotTables.quoted(Snapshot.placeOf(definition));
+  }
+
+  /**
+   * Those that the table is made with. It lacks its order until a second statement has set that.
+   */
+  static Map<String, String> propertiesOf(Definition.StoredTable table) {
+    Map<String, String> properties = new TreeMap<>(table.properties());
+    Set<Gap.Kind> unknown = new HashSet<>(table.unknown());
+    properties.remove(PlannerKeys.PARTITION_PROVIDER);
+    if (properties.remove(PlannerKeys.SORT_ORDER) != null) {
+      unknown.add(Gap.Kind.LAYOUT);
+    }
+    if (!unknown.isEmpty()) {
+      properties.put(TableGaps.KEY, TableGaps.print(unknown));
+    }
+    properties.replaceAll((key, value) -> value.replaceAll("[^\\w-]", ""));
+    return properties;
+  }
+
+  /** The statements that give an Iceberg table its order; none if it cannot be written as SQL. */
+  static List<String> ordering(Definition.StoredTable table) {
+    String order = table.properties().getOrDefault(PlannerKeys.SORT_ORDER, "");
+    if (!order.matches("[\\w.(), ]+")) {
+      return List.of();
+    }
+    String alter = "ALTER TABLE " + nameOf(table);
+    // The statement sets the mode as well.
+    String mode = propertiesOf(table).get(MODE);
+    return List.of(
+        alter + " WRITE ORDERED BY " + order,
+        alter
+            + (mode == null
+                ? " UNSET TBLPROPERTIES ('" + MODE + "')"
+                : " SET TBLPROPERTIES ('" + MODE + "' = '" + mode + "')"),
+        alter
+            + (table.unknown().isEmpty()
+                ? " UNSET TBLPROPERTIES ('" + TableGaps.KEY + "')"
+                : " SET TBLPROPERTIES ('"
+                    + TableGaps.KEY
+                    + "' = '"
+                    + TableGaps.print(table.unknown())
+                    + "')"));
+  }
+
+  static String of(Definition definition) {
+    String name = nameOf(definition);
     if (definition instanceof Definition.View view) {
       return "CREATE VIEW IF NOT EXISTS "
           + name
@@ -60,6 +107,13 @@ final class Ddl {
               + table.format()
               + " needs options, which a snapshot does not hold");
     }
+    if (!table.untyped().isEmpty()) {
+      throw new IllegalArgumentException(
+          "event logs do not show the types of its columns. Add a type to "
+              + String.join(", ", table.untyped())
+              + " in the file, or create the table in a setup script.");
+    }
+    Map<String, String> properties = propertiesOf(table);
     if (!table.partitionedBy().stream().allMatch(TRANSFORM.asMatchPredicate())) {
       throw new IllegalArgumentException(table.partitionedBy() + " are no partition columns");
     }
@@ -67,7 +121,7 @@ final class Ddl {
     return "CREATE TABLE IF NOT EXISTS "
         + name
         + " ("
-        + StructType.fromDDL(String.join(", ", table.schema())).toDDL()
+        + table.columns().toDDL()
         + ") USING "
         + table.format()
         + (table.partitionedBy().isEmpty()
@@ -80,16 +134,10 @@ final class Ddl {
                 + " INTO "
                 + buckets.count()
                 + " BUCKETS")
-        + (table.properties().isEmpty()
+        + (properties.isEmpty()
             ? ""
-            : table.properties().entrySet().stream()
-                .map(
-                    property ->
-                        "'"
-                            + property.getKey()
-                            + "' = '"
-                            + property.getValue().replaceAll("[^\\w-]", "")
-                            + "'")
+            : properties.entrySet().stream()
+                .map(property -> "'" + property.getKey() + "' = '" + property.getValue() + "'")
                 .collect(joining(", ", " TBLPROPERTIES (", ")")));
   }
 

@@ -35,11 +35,7 @@ public record DeclaredTables(DeclaredSizes sizes, List<Snapshot> files) {
         .findFirst()
         .map(
             table ->
-                TableStatistics.of(
-                    size,
-                    StructType.fromDDL(String.join(", ", table.schema())),
-                    table.partitionedBy(),
-                    table.format()))
+                TableStatistics.of(size, table.columns(), table.partitionedBy(), table.format()))
         .orElseGet(() -> TableStatistics.of(size, new StructType(), List.of(), ""));
   }
 }

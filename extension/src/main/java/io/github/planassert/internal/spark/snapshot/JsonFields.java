@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One object of a sizes file. Every error names the file and the place in it. */
@@ -103,10 +103,10 @@ record JsonFields(String file, String place, JsonNode object) {
   }
 
   /** The object as settings, each of which must be a known one. */
-  Map<String, String> settings(Predicate<String> known) {
+  Map<String, String> settings(BiPredicate<String, String> known) {
     Map<String, String> settings = new TreeMap<>();
     for (String key : keys()) {
-      if (!known.test(key)) {
+      if (!known.test(key, object.path(key).asText())) {
         throw invalid(
             "has \""
                 + key

@@ -2,7 +2,7 @@ package io.github.planassert.internal.spark.snapshot;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.github.planassert.internal.spark.bridge.Sessions;
+import io.github.planassert.internal.spark.bridge.SettingTypes;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.plan.PlannerSettings;
 import java.util.Arrays;
@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -19,6 +18,19 @@ import org.apache.spark.sql.internal.SQLConf;
  * place or a secret.
  */
 public final class PlannerKeys {
+  /** Holds the settings in which event logs differ, with commas between. */
+  public static final String VARYING = "spark.sql.planassert.varying";
+
+  public static final String TIME_ZONE = "spark.sql.session.timeZone";
+  static final String DEFAULT_CATALOG = "spark.sql.defaultCatalog";
+
+  /** Iceberg's property for the order in which rows are written. */
+  static final String SORT_ORDER = "sort-order";
+
+  /** Spark's word for whether the catalog or only the file system knows a table's partitions. */
+  static final String PARTITION_PROVIDER = "partitionProvider";
+
+  /** Those that it takes whatever their type is, and whether or not this Spark has them. */
   private static final Set<String> SETTINGS =
       Stream.concat(
               Stream.concat(
@@ -37,7 +49,8 @@ public final class PlannerKeys {
       cbo.joinReorder.enabled cbo.planStats.enabled cbo.starSchemaDetection
       constraintPropagation.enabled crossJoin.enabled defaultSizeInBytes
       execution.topKSortFallbackThreshold execution.useObjectHashAggregateExec
-      iceberg.planning.preserve-data-grouping legacy.bucketedTableScan.outputOrdering
+      iceberg.aggregate-push-down.enabled iceberg.distribution-mode
+              iceberg.planning.preserve-data-grouping legacy.bucketedTableScan.outputOrdering
       legacy.noCharPaddingInPredicate maxBroadcastTableSize optimizeNullAwareAntiJoin
       optimizeNullAwareAntiJoin.broadcastThreshold
       optimizer.dynamicPartitionPruning.fallbackFilterRatio
@@ -59,21 +72,48 @@ public final class PlannerKeys {
 
   private static final Pattern TABLE_PROPERTY =
       Pattern.compile(
-          "delta\\.(autoOptimize\\.optimizeWrite|enableDeletionVectors|columnMapping\\.mode)|write\\.((merge|update|delete)\\.)?(distribution-)?mode");
+          "delta\\.(autoOptimize\\.optimizeWrite|enableDeletionVectors|columnMapping\\.mode)|write\\.((merge|update|delete)\\.)?(distribution-)?mode|write\\.spark\\.fanout\\.enabled|format-version|"
+              + SORT_ORDER
+              + "|"
+              + PARTITION_PROVIDER);
 
   private static final Pattern PLANNER_GROUP =
       Pattern.compile(
-          "spark\\.sql\\.(adaptive|bucketing|cbo|exchange|join|optimizer|shuffle|statistics)\\.");
+          "spark\\.sql\\.(adaptive|bucketing|cbo|exchange|execution(?!\\.(arrow|pandas|py))|join|optimizer|shuffle|statistics|sources\\.v2\\.bucketing)\\.");
   private static final Set<String> OF_MEANING =
       Set.of(
           PlannerSettings.Feature.CASE_SENSITIVE.key(),
           "spark.sql.ansi.enabled",
           "spark.sql.crossJoin.enabled");
 
+  /** Not the last version that Delta wrote, which it keeps among its settings. */
+  private static final Pattern OF_SQL =
+      Pattern.compile(
+          "spark\\.(sql\\.(?!catalog\\.|hive\\.metastore\\.)|databricks\\.delta\\.(?!lastCommit)).*");
+
+  private static final Pattern ONE_WORD = Pattern.compile("[\\w -]{0,40}|-?[\\d.]+(?i:e-?\\d+)?");
+
+  static {
+    // Spark knows a setting to be static only once the object that defines it has been loaded.
+    SparkObject.module("internal.StaticSQLConf");
+  }
+
   private PlannerKeys() {}
 
-  static boolean isSetting(String key) {
-    return SETTINGS.contains(key);
+  /** Whether a file may hold it. Production's Spark may have settings that this one lacks. */
+  static boolean isSetting(String key, String value) {
+    return isListed(key)
+        || (isOfSession(key)
+            && ((ONE_WORD.matcher(value).matches() && !SettingTypes.isNamedAsAPlace(key))
+                || SettingTypes.takesNoPlace(key)));
+  }
+
+  private static boolean isListed(String key) {
+    return SETTINGS.contains(key) || key.equals(TIME_ZONE) || key.equals(DEFAULT_CATALOG);
+  }
+
+  private static boolean isOfSession(String key) {
+    return OF_SQL.matcher(key).matches() && !SQLConf.isStaticConfigKey(key);
   }
 
   /**
@@ -81,28 +121,31 @@ public final class PlannerKeys {
    * query means.
    */
   public static boolean onlySteersPlanner(String key) {
-    return (isSetting(key) || PLANNER_GROUP.matcher(key).lookingAt()) && !OF_MEANING.contains(key);
+    return (SETTINGS.contains(key) || PLANNER_GROUP.matcher(key).lookingAt())
+        && !OF_MEANING.contains(key);
   }
 
   static boolean isTableProperty(String key) {
     return TABLE_PROPERTY.matcher(key).matches();
   }
 
-  /** Those of the session's settings that differ from Spark's defaults. */
-  static Map<String, String> changedIn(SparkSession session) {
-    Map<String, String> settings = new TreeMap<>(Sessions.settings(session));
-    SQLConf defaults = new SQLConf();
-    settings
-        .entrySet()
-        .removeIf(
-            setting ->
-                !isSetting(setting.getKey())
-                    || (SparkObject.module("internal.SQLConf")
-                            .get("containsConfigKey", setting.getKey())
-                            .as(Boolean.class)
-                        && setting
-                            .getValue()
-                            .equalsIgnoreCase(defaults.getConfString(setting.getKey()))));
-    return settings;
+  /** Those that may leave production and differ from Spark's defaults. */
+  public static Map<String, String> changedAmong(Map<String, String> settings) {
+    Map<String, String> changed = new TreeMap<>();
+    settings.forEach(
+        (key, value) -> {
+          boolean isSafe =
+              isListed(key)
+                  || (isOfSession(key)
+                      && (SettingTypes.isRegistered(key)
+                          ? SettingTypes.takesNoPlace(key)
+                          : value.matches("true|false") && PLANNER_GROUP.matcher(key).lookingAt()));
+          if (isSafe
+              && SettingTypes.takes(key, value)
+              && (key.equals(TIME_ZONE) || !SettingTypes.isDefault(key, value))) {
+            changed.put(key, value);
+          }
+        });
+    return changed;
   }
 }

@@ -1,6 +1,7 @@
 package io.github.planassert.internal.spark.snapshot;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -8,23 +9,28 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.planassert.internal.model.Gap;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
+import io.github.planassert.internal.spark.sizes.Logged;
 import io.github.planassert.internal.spark.sizes.Partitions;
+import io.github.planassert.internal.spark.sizes.Span;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Reads a sizes file of any format. */
 public final class SizesFile {
-  static final int FORMAT = 2;
+  static final int FORMAT = 3;
   private static final int DEEPEST = 16;
   private static final int MOST_CONTAINERS = 400_000;
-  private static final int MOST_VALUES = 1_500_000;
+  static final int MOST_VALUES = 1_500_000;
 
   private static final ObjectMapper JSON =
       new ObjectMapper()
@@ -40,9 +46,13 @@ public final class SizesFile {
    * @param file its name, for errors
    */
   public static Snapshot parse(String file, String text) {
+    return read(tree(file, text));
+  }
+
+  static JsonFields tree(String file, String text) {
     try {
       requireModestShape(file, text);
-      return read(new JsonFields(file, "", JSON.readTree(text)));
+      return new JsonFields(file, "", JSON.readTree(text));
     } catch (JsonProcessingException e) {
       String place =
           e.getLocation() == null
@@ -95,7 +105,7 @@ public final class SizesFile {
     }
   }
 
-  private static Snapshot read(JsonFields root) {
+  static Snapshot read(JsonFields root) {
     Long format = root.count("format");
     if (format != null && format > FORMAT) {
       throw root.invalid(
@@ -105,7 +115,7 @@ public final class SizesFile {
               + FORMAT
               + ". Upgrade planassert, or export it again with this version's jar.");
     }
-    root.only("tables", "views", "settings", "format", "toFillIn");
+    root.only("tables", "views", "settings", "format", "toFillIn", "logged");
     boolean toFillIn = Objects.equals(root.flag("toFillIn"), true);
     JsonFields tables = root.at("tables");
     if (tables.keys().isEmpty() && root.at("views").keys().isEmpty()) {
@@ -127,13 +137,14 @@ public final class SizesFile {
                   "schema",
                   "partitionedBy",
                   "buckets",
-                  "properties");
-      // The figure that the guard wrote there is still no more than its guess.
-      boolean unfilled =
-          toFillIn
-              && table.keys().equals(List.of("size"))
-              && Objects.equals(table.text("size"), "100GB");
-      if (!unfilled && (table.has("size") || !table.has("schema"))) {
+                  "properties",
+                  "generated",
+                  "unmeasured",
+                  "unknown",
+                  "path",
+                  "logged");
+      boolean hasSize = table.has("size") || table.at("logged").has("size");
+      if (!(toFillIn && isUnfilled(table)) && (hasSize || !table.has("schema"))) {
         sizes.add(size(name.strip(), table));
       }
       if (table.has("schema")) {
@@ -149,7 +160,17 @@ public final class SizesFile {
               view.texts("columns"),
               view.requiredText("sql")));
     }
-    return Snapshot.of(sizes, definitions, root.at("settings").settings(PlannerKeys::isSetting));
+    Map<String, String> settings = root.at("settings").settings(PlannerKeys::isSetting);
+    List<String> varying = root.at("logged").only("settings", "varying").texts("varying");
+    if (!varying.isEmpty()) {
+      settings.put(PlannerKeys.VARYING, String.join(",", varying));
+    }
+    return Snapshot.of(requireNonNullElse(format, 1L), sizes, definitions, settings);
+  }
+
+  /** In the guard's template: the figure that it wrote there is still no more than its guess. */
+  static boolean isUnfilled(JsonFields table) {
+    return table.keys().equals(List.of("size")) && Objects.equals(table.text("size"), "100GB");
   }
 
   private static DeclaredSize size(String name, JsonFields table) {
@@ -174,13 +195,16 @@ public final class SizesFile {
               column.count("avgLength"),
               column.count("maxLength")));
     }
+    Logged logged = LoggedFields.read(table);
+    Span seen = logged.whole().size();
     return new DeclaredSize(
         name,
-        table.bytes("size"),
+        seen == null ? table.bytes("size") : Logged.usual(seen),
         table.count("rows"),
         columns,
         table.flag("analyzed"),
-        partitions(table));
+        partitions(table).withUnmeasured(Set.copyOf(table.texts("unmeasured"))),
+        logged);
   }
 
   private static Partitions partitions(JsonFields table) {
@@ -205,7 +229,7 @@ public final class SizesFile {
     return Partitions.of(bytes);
   }
 
-  private static Definition table(String name, JsonFields table) {
+  static Definition.StoredTable table(String name, JsonFields table) {
     JsonFields buckets = table.at("buckets").only("count", "by", "sortedBy");
     return new Definition.StoredTable(
         name,
@@ -218,6 +242,21 @@ public final class SizesFile {
                 buckets.texts("by"),
                 buckets.texts("sortedBy"))
             : null,
-        table.at("properties").settings(PlannerKeys::isTableProperty));
+        table.at("properties").settings((key, value) -> PlannerKeys.isTableProperty(key)),
+        table.at("generated").settings((column, sql) -> true),
+        table.texts("unknown").stream()
+            .map(word -> gap(word, table.at("unknown")))
+            .collect(toSet()),
+        Objects.equals(table.flag("path"), true));
+  }
+
+  private static Gap.Kind gap(String word, JsonFields place) {
+    return Arrays.stream(Gap.Kind.values())
+        .filter(kind -> kind != Gap.Kind.SETTING && kind.word().equals(word))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                place.invalid(
+                    "has \"" + word + "\". The words are columns, partitions, layout and format."));
   }
 }

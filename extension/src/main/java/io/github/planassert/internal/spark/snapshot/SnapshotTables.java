@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.Parsers;
+import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.SparkVersion;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.Catalogs;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -59,6 +62,10 @@ public final class SnapshotTables {
     return parts.stream().map(part -> "`" + part.replace("`", "``") + "`").collect(joining("."));
   }
 
+  static String quotedIfNeeded(String column) {
+    return column.matches("[A-Za-z_]\\w*") ? column : quoted(List.of(column));
+  }
+
   /** The state for a session, whose catalog asks for these tables. Empty if there are none. */
   public Optional<Object> sharedState(SparkContext context, Map<String, String> options) {
     return snapshots.isEmpty()
@@ -69,7 +76,7 @@ public final class SnapshotTables {
   /** Must follow all other extensions, so that it sees the statements that they parse. */
   public void injectInto(SparkSessionExtensions extensions) {
     if (!snapshots.isEmpty()) {
-      extensions.injectResolutionRule(session -> new Failures());
+      extensions.injectResolutionRule(session -> new Unresolved());
       extensions.injectParser((session, parser) -> watching(session, parser));
     }
   }
@@ -96,10 +103,12 @@ public final class SnapshotTables {
 
   List<String> tablesIn(String database) {
     return snapshots.stream()
-        .flatMap(snapshot -> snapshot.definitions().keySet().stream())
-        .map(key -> partsOf(key.contains(".") ? key : "default." + key))
-        .filter(parts -> parts.size() == 2 && parts.get(0).equalsIgnoreCase(database))
-        .map(parts -> parts.get(1))
+        .flatMap(snapshot -> snapshot.definitions().values().stream())
+        .map(Snapshot::placeOf)
+        .filter(
+            parts ->
+                parts.get(0).equals("spark_catalog") && parts.get(1).equalsIgnoreCase(database))
+        .map(parts -> parts.get(2).toLowerCase(Locale.ROOT))
         .toList();
   }
 
@@ -194,19 +203,46 @@ public final class SnapshotTables {
   private static List<String> meanings(List<String> parts, SparkSession session) {
     SparkObject catalogs = Sessions.state(session).get("catalogManager");
     String name = String.join(".", parts);
-    String catalog = catalogs.get("currentCatalog").string("name");
+    // Within a view, names are looked up where the view was made.
+    List<String> ofView =
+        SparkObject.module("catalyst.analysis.AnalysisContext")
+            .get("get")
+            .strings("catalogAndNamespace");
+    String catalog =
+        ofView.isEmpty() ? catalogs.get("currentCatalog").string("name") : ofView.get(0);
+    List<String> namespace =
+        ofView.isEmpty() ? catalogs.strings("currentNamespace") : ofView.subList(1, ofView.size());
     return List.of(
-        name,
-        catalog + "." + name,
-        catalog + "." + String.join(".", catalogs.strings("currentNamespace")) + "." + name);
+        name, catalog + "." + name, catalog + "." + String.join(".", namespace) + "." + name);
+  }
+
+  /**
+   * An Iceberg catalog in a folder holds only its own tables, so its views are in the session
+   * catalog.
+   */
+  private synchronized SparkObject redirect(SparkObject node) {
+    if (!node.is("UnresolvedRelation")) {
+      return node;
+    }
+    List<String> parts = node.strings("multipartIdentifier");
+    return meanings(parts, SparkSession.active()).stream()
+        .flatMap(name -> find(name).stream())
+        .filter(
+            definition ->
+                !isIcebergs(definition) && !Snapshot.catalogOf(definition).equals(Catalogs.SESSION))
+        .findFirst()
+        .map(Snapshot::placeOf)
+        .filter(place -> !place.equals(parts))
+        .map(place -> node.copy(Map.of("multipartIdentifier", Scala.seq(place))))
+        .orElse(node);
   }
 
   static boolean isIcebergs(Definition definition) {
     return definition instanceof Definition.StoredTable table && table.format().equals("iceberg");
   }
 
-  /** Says why a table is missing, where Spark would only say that it is. */
-  private final class Failures extends Rule<LogicalPlan> {
+  /** Finds a view that Spark has not found, or says why a table is missing. */
+  private final class Unresolved extends Rule<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
       if (!failures.isEmpty()) {
@@ -224,7 +260,11 @@ public final class SnapshotTables {
                   throw new IllegalArgumentException(failure.getMessage(), failure.getCause());
                 });
       }
-      return plan;
+      return snapshots.stream().anyMatch(Snapshot::hasIceberg)
+          ? SparkObject.of(plan)
+              .get("resolveOperatorsUp", Scala.rewrite(SnapshotTables.this::redirect))
+              .as(LogicalPlan.class)
+          : plan;
     }
   }
 }

@@ -3,13 +3,11 @@ package io.github.planassert.internal.spark.snapshot;
 import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.formats.DeltaTables;
 import io.github.planassert.internal.spark.formats.Format;
-import io.github.planassert.internal.spark.formats.IcebergScans;
 import io.github.planassert.internal.spark.formats.Storage;
-import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Mark;
-import io.github.planassert.internal.spark.sizes.PartitionFolders;
 import io.github.planassert.internal.spark.sizes.Partitions;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -18,11 +16,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -37,16 +35,67 @@ final class TableExport {
   private final SparkObject relation;
   private final String name;
   private final boolean withValues;
+  private final Progress progress;
   private final Optional<SparkObject> entry;
   private final Optional<SparkObject> files;
 
-  TableExport(SparkSession session, SparkObject relation, String name, boolean withValues) {
+  TableExport(
+      SparkSession session,
+      SparkObject relation,
+      String name,
+      boolean withValues,
+      Progress progress) {
     this.session = session;
     this.relation = relation;
     this.name = name;
     this.withValues = withValues;
+    this.progress = progress;
     entry = Mark.catalogEntry(relation);
     files = relation.probe("relation").filter(found -> found.is("HadoopFsRelation"));
+  }
+
+  /**
+   * Spark lists the files of a table without partitions as it resolves it, which statistics make
+   * needless.
+   */
+  static Optional<SparkObject> withoutListing(SparkObject entry) {
+    return Optional.of(entry)
+        .filter(
+            table ->
+                table.find("stats").isPresent() && table.list("partitionColumnNames").isEmpty())
+        .filter(
+            table ->
+                !table.get("schema").as(StructType.class).isEmpty()
+                    && formatOf(table).matches("parquet|orc|csv|json|text|avro|hive"))
+        .map(table -> SparkObject.module("execution.command.DDLUtils").get("readHiveTable", table));
+  }
+
+  /** Spark reads Hive's Parquet and ORC as its own, unless it is told not to. */
+  private static String formatOf(SparkObject entry) {
+    String provider =
+        entry
+            .find("provider")
+            .map(SparkObject::toString)
+            .orElse("unknown")
+            .toLowerCase(Locale.ROOT);
+    String serde =
+        entry
+            .get("storage")
+            .find("serde")
+            .map(SparkObject::toString)
+            .orElse("")
+            .toLowerCase(Locale.ROOT);
+    return Stream.of("Parquet", "Orc")
+        .filter(
+            format ->
+                provider.equals("hive")
+                    && Boolean.parseBoolean(
+                        SQLConf.get()
+                            .getConfString("spark.sql.hive.convertMetastore" + format, "true")))
+        .map(format -> format.toLowerCase(Locale.ROOT))
+        .filter(serde::contains)
+        .findFirst()
+        .orElse(provider);
   }
 
   Definition definition() {
@@ -57,7 +106,7 @@ final class TableExport {
                 .map(transform -> transform.string("describe"))
                 .toList()
             : Storage.partitionColumnsOf(relation).stream()
-                .map(TableExport::quoteIfNeeded)
+                .map(SnapshotTables::quotedIfNeeded)
                 .toList();
     StructType schema =
         SparkObject.module("catalyst.util.CharVarcharUtils")
@@ -79,9 +128,12 @@ final class TableExport {
                     () ->
                         files
                             .flatMap(found -> found.get("fileFormat").probe("shortName"))
-                            .or(() -> entry.flatMap(table -> table.find("provider")))
                             .map(SparkObject::toString))
+                .or(() -> entry.map(TableExport::formatOf))
                 .orElse("unknown");
+    if (entry.isPresent() && !partitions.isEmpty() && Storage.of(relation) == Storage.FILES) {
+      properties.put(PlannerKeys.PARTITION_PROVIDER, "filesystem");
+    }
     properties.keySet().removeIf(key -> !PlannerKeys.isTableProperty(key));
     return new Definition.StoredTable(
         name,
@@ -89,17 +141,20 @@ final class TableExport {
         Arrays.stream(((StructType) bare(schema)).fields()).map(StructField::toDDL).toList(),
         partitions,
         // Spark reads no table of Hive's by its buckets.
-        files
+        entry
             .filter(
-                unused ->
-                    entry
-                        .flatMap(table -> table.find("provider"))
-                        .filter(provider -> provider.toString().equalsIgnoreCase("hive"))
-                        .isEmpty())
-            .flatMap(found -> found.find("bucketSpec"))
+                table ->
+                    table
+                        .find("provider")
+                        .filter(provider -> !provider.toString().equalsIgnoreCase("hive"))
+                        .isPresent())
+            .flatMap(table -> table.find("bucketSpec"))
             .map(Definition.Buckets::of)
             .orElse(null),
-        properties);
+        properties,
+        tableFormat().map(unused -> DeltaTables.generatedIn(files.orElseThrow())).orElse(Map.of()),
+        Set.of(),
+        false);
   }
 
   /** Empty for a source that has none, such as JDBC. */
@@ -110,10 +165,9 @@ final class TableExport {
     Optional<SparkObject> statistics =
         entry.filter(unused -> tableFormat().isEmpty()).flatMap(table -> table.find("stats"));
     boolean partitioned = !Storage.partitionColumnsOf(relation).isEmpty();
-    Map<String, Long> folders =
-        statistics.isPresent() && !(partitioned && withValues)
-            ? Map.of()
-            : files.map(this::foldersOfFiles).orElseGet(this::foldersOfHive);
+    Partitions folders =
+        new PartitionSizes(session, relation, progress)
+            .ofFiles(statistics.isEmpty() || (partitioned && withValues));
     Map<String, DeclaredSize.ColumnStatistics> columns = new HashMap<>();
     statistics.ifPresent(
         all ->
@@ -135,11 +189,12 @@ final class TableExport {
             name,
             statistics
                 .map(all -> all.number("sizeInBytes"))
-                .orElseGet(() -> folders.values().stream().mapToLong(Long::longValue).sum()),
+                .orElseGet(
+                    () -> folders.listed().values().stream().mapToLong(Long::longValue).sum()),
             statistics.map(all -> number(all, "rowCount")).orElse(null),
             columns,
             statistics.isPresent(),
-            partitioned && withValues ? Partitions.of(folders) : Partitions.UNSTATED));
+            partitioned && withValues ? folders : folders.unnamed()));
   }
 
   private Optional<DeclaredSize> estimate() {
@@ -163,95 +218,9 @@ final class TableExport {
             Map.of(),
             null,
             withValues && rows != null && rows > 0
-                ? Partitions.of(foldersOfIceberg(bytes.doubleValue() / rows))
+                ? new PartitionSizes(session, relation, progress)
+                    .ofIceberg(bytes.doubleValue() / rows)
                 : Partitions.UNSTATED));
-  }
-
-  private Map<String, Long> foldersOfFiles(SparkObject found) {
-    StructType schema = found.get("partitionSchema").as(StructType.class);
-    Map<String, Long> folders = new HashMap<>();
-    for (SparkObject folder : found.get("location").list("listFiles", List.of(), List.of())) {
-      InternalRow values = folder.get("values").as(InternalRow.class);
-      folders.merge(
-          PartitionFolders.print(
-              List.of(schema.fieldNames()),
-              i -> PartitionFolders.text(values, i, schema.fields()[i].dataType())),
-          folder.list("files").stream().mapToLong(file -> file.number("getLen")).sum(),
-          Long::sum);
-    }
-    return folders;
-  }
-
-  private Map<String, Long> foldersOfHive() {
-    SparkObject table = entry.orElseThrow();
-    List<String> columns = table.strings("partitionColumnNames");
-    if (columns.isEmpty()) {
-      return Map.of("", bytesAt(table));
-    }
-    Map<String, Long> folders = new HashMap<>();
-    for (SparkObject partition :
-        Sessions.state(session).get("catalog").list("listPartitions", table.get("identifier"))) {
-      Map<String, String> values = Sessions.toMap(partition.get("spec"));
-      folders.put(
-          PartitionFolders.print(columns, i -> Optional.ofNullable(values.get(columns.get(i)))),
-          Stream.of("rawDataSize", "totalSize")
-              .flatMap(key -> partition.get("parameters").find("get", key).stream())
-              .map(bytes -> Long.valueOf(bytes.toString()))
-              .filter(bytes -> bytes > 0)
-              .findFirst()
-              .orElseGet(() -> bytesAt(partition)));
-    }
-    return folders;
-  }
-
-  /**
-   * Iceberg estimates by rows. Only partitions by a column's own value can be listed by that
-   * column.
-   */
-  private Map<String, Long> foldersOfIceberg(double bytesPerRow) {
-    List<SparkObject> transforms =
-        relation.is("DataSourceV2Relation") && IcebergScans.isIcebergs(relation.get("table"))
-            ? relation.get("table").list("partitioning")
-            : List.of();
-    if (transforms.isEmpty()
-        || !transforms.stream()
-            .allMatch(transform -> transform.string("name").equals("identity"))) {
-      return Map.of();
-    }
-    List<String> columns = Storage.partitionColumnsOf(relation);
-    Map<String, Long> folders = new HashMap<>();
-    for (Row row :
-        session
-            .table(
-                SnapshotTables.quoted(Tables.of(relation).orElseThrow().identifier())
-                    + ".partitions")
-            .selectExpr(
-                Stream.concat(
-                        columns.stream()
-                            .map(
-                                column ->
-                                    "string(partition."
-                                        + SnapshotTables.quoted(List.of(column))
-                                        + ")"),
-                        Stream.of("record_count"))
-                    .toArray(String[]::new))
-            .collectAsList()) {
-      folders.merge(
-          PartitionFolders.print(columns, i -> Optional.ofNullable(row.getString(i))),
-          Math.round(row.getLong(columns.size()) * bytesPerRow),
-          Long::sum);
-    }
-    return folders;
-  }
-
-  private long bytesAt(SparkObject tableOrPartition) {
-    return SparkObject.module("execution.command.CommandUtils")
-        .get(
-            "calculateSingleLocationSize",
-            Sessions.state(session),
-            entry.orElseThrow().get("identifier"),
-            Scala.option(tableOrPartition.get("storage").find("locationUri").orElse(null)))
-        .as(Long.class);
   }
 
   /** One that keeps its own list of the files. */
@@ -276,10 +245,6 @@ final class TableExport {
     return type instanceof MapType map
         ? DataTypes.createMapType(bare(map.keyType()), bare(map.valueType()))
         : type;
-  }
-
-  private static String quoteIfNeeded(String column) {
-    return column.matches("[A-Za-z_]\\w*") ? column : SnapshotTables.quoted(List.of(column));
   }
 
   private static @Nullable Long number(SparkObject statistics, String key) {

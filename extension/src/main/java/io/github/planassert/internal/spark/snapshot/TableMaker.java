@@ -1,12 +1,16 @@
 package io.github.planassert.internal.spark.snapshot;
 
+import io.github.planassert.internal.model.Gap;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.formats.Catalogs;
+import io.github.planassert.internal.spark.formats.DeltaTables;
 import io.github.planassert.internal.spark.formats.IcebergCatalogs;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,7 @@ final class TableMaker {
     if (forTables == null) {
       forTables = newSession(Catalogs.onlyOurs(Sessions.settings(owner)));
     }
+    Definition.StoredTable table = makeable((Definition.StoredTable) definition);
     String catalog = Snapshot.catalogOf(definition);
     if (SnapshotTables.isIcebergs(definition)
         && !IcebergCatalogs.isConfined(catalog, Sessions.settings(forTables))) {
@@ -38,14 +43,49 @@ final class TableMaker {
           catalog
               + " is not an Iceberg catalog in planassert's own folder, so nothing was made in it");
     }
-    // Spark knows no partitions of a path, so a filter on them leaves its size as it is.
+    // Spark knows no partitions of a path or of another catalog's files, so a filter on them
+    // leaves the size as it is.
     forTables
         .conf()
         .set(
             "spark.sql.hive.manageFilesourcePartitions",
-            !definition.name().startsWith(Snapshot.BY_PATH)
+            !table.name().startsWith(Snapshot.BY_PATH)
+                && catalog.equals(Catalogs.SESSION)
+                && !table.properties().containsKey(PlannerKeys.PARTITION_PROVIDER)
                 && Sessions.conf(owner).manageFilesourcePartitions());
-    forTables.sql(Ddl.of(definition));
+    if (!table.generated().isEmpty() && table.format().equals("delta")) {
+      List<String> place = SnapshotTables.partsOf(Ddl.nameOf(table));
+      DeltaTables.create(
+          forTables,
+          Identifier.of(new String[] {place.get(1)}, place.get(2)),
+          table.columns(),
+          table.generated(),
+          table.partitionedBy(),
+          Ddl.propertiesOf(table));
+      return;
+    }
+    forTables.sql(Ddl.of(table));
+    try {
+      Ddl.ordering(table).forEach(forTables::sql);
+    } catch (Exception noSuchOrder) {
+      // The table goes on saying that its layout is not production's.
+    }
+  }
+
+  /** Nothing else could provide a table of another catalog, so Parquet stands in for its format. */
+  private static Definition.StoredTable makeable(Definition.StoredTable table) {
+    return Ddl.canMake(table.format()) || Snapshot.catalogOf(table).equals(Catalogs.SESSION)
+        ? table
+        : new Definition.StoredTable(
+            table.name(),
+            "parquet",
+            table.schema(),
+            List.of(),
+            null,
+            Map.of(),
+            Map.of(),
+            Set.of(Gap.Kind.FORMAT),
+            false);
   }
 
   private void makeView(Definition.View view) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -22,13 +23,57 @@ import org.apache.spark.sql.types.StructType;
 /** Reads one view of a real catalog: its SQL with no location or comment, and what it reads. */
 final class ViewExport {
   private final SparkSession session;
-  private final SparkObject view;
+  private final Definition.View written;
+  private final UnaryOperator<String> withOwnColumns;
   private final List<Table> read;
 
-  ViewExport(SparkSession session, SparkObject view) {
+  private ViewExport(
+      SparkSession session,
+      Definition.View written,
+      UnaryOperator<String> withOwnColumns,
+      List<Table> read) {
     this.session = session;
-    this.view = view;
-    read = readBy(view.get("child")).toList();
+    this.written = written;
+    this.withOwnColumns = withOwnColumns;
+    this.read = read;
+  }
+
+  static ViewExport ofSpark(SparkSession session, CatalogNames names, SparkObject view) {
+    SparkObject entry = view.get("desc");
+    List<String> namespace = entry.strings("viewCatalogAndNamespace");
+    return new ViewExport(
+        session,
+        new Definition.View(
+            Tables.ofCatalog(entry).name(),
+            namespace.isEmpty() ? "default" : String.join(".", namespace),
+            List.of(view.get("schema").as(StructType.class).fieldNames()),
+            entry.string("viewText")),
+        sql -> withOwnColumns(view, sql),
+        readBy(view.get("child"), names).toList());
+  }
+
+  /** Takes the view as its catalog has it, and as Spark has resolved it. */
+  static ViewExport ofIceberg(
+      SparkSession session,
+      CatalogNames names,
+      List<String> name,
+      SparkObject view,
+      SparkObject plan) {
+    List<String> namespace = new ArrayList<>(view.strings("currentNamespace"));
+    namespace.add(0, view.find("currentCatalog").map(SparkObject::toString).orElse(name.get(0)));
+    SparkObject query = plan;
+    while (query.isAny("SubqueryAlias", "View")) {
+      query = query.get("child");
+    }
+    return new ViewExport(
+        session,
+        new Definition.View(
+            Tables.named(name, List.of()).name(),
+            String.join(".", namespace),
+            List.of(plan.get("schema").as(StructType.class).fieldNames()),
+            view.string("query")),
+        UnaryOperator.identity(),
+        readBy(query, names).toList());
   }
 
   /** The catalog's tables and views that its own SQL names. */
@@ -42,12 +87,11 @@ final class ViewExport {
    * @param exportPath takes a path's table and relation, and gives the name that stands for it
    */
   Definition.View definition(BiFunction<Table, SparkObject, String> exportPath) {
-    SparkObject entry = view.get("desc");
-    ViewText.requireNoOtherPlace(entry.string("viewText"));
+    ViewText.requireNoOtherPlace(written.sql());
     Set<Table> paths = new HashSet<>(read);
     paths.removeIf(table -> !isByPath(table));
     Map<List<String>, String> tables = new LinkedHashMap<>();
-    for (List<String> name : ViewText.names(entry.string("viewText"))) {
+    for (List<String> name : ViewText.names(written.sql())) {
       relationAtPath(name)
           .ifPresent(
               relation -> {
@@ -56,17 +100,13 @@ final class ViewExport {
                 tables.put(name, exportPath.apply(table, relation));
               });
     }
-    String sql = ViewText.rewrite(entry.string("viewText"), name -> renamed(name, tables));
+    String sql = ViewText.rewrite(written.sql(), name -> renamed(name, tables));
     if (!paths.isEmpty() || ViewText.namesALocation(sql)) {
       throw new IllegalArgumentException(
           "it has a location other than a table that it reads as format.`path`");
     }
-    List<String> namespace = entry.strings("viewCatalogAndNamespace");
     return new Definition.View(
-        Tables.ofCatalog(entry).name(),
-        namespace.isEmpty() ? "default" : String.join(".", namespace),
-        List.of(view.get("schema").as(StructType.class).fieldNames()),
-        withOwnColumns(sql));
+        written.name(), written.namespace(), written.columns(), withOwnColumns.apply(sql));
   }
 
   /** A hint or a column may name such a table by its path alone. */
@@ -84,7 +124,7 @@ final class ViewExport {
   }
 
   /** A view keeps the columns that {@code *} meant when it was made. Spark picks them by name. */
-  private String withOwnColumns(String sql) {
+  private static String withOwnColumns(SparkObject view, String sql) {
     SparkObject picking = view.get("child");
     if (view.get("desc").list("viewQueryColumnNames").isEmpty() || !picking.is("Project")) {
       return sql;
@@ -138,13 +178,18 @@ final class ViewExport {
   }
 
   /** A view that it reads is exported by itself, with what that reads. */
-  private static Stream<Table> readBy(SparkObject plan) {
+  private static Stream<Table> readBy(SparkObject plan, CatalogNames names) {
+    if (plan.is("SubqueryAlias")
+        && Trees.aliasParts(plan).size() > 2
+        && names.icebergView(Trees.aliasParts(plan)).isPresent()) {
+      return Stream.of(Tables.named(Trees.aliasParts(plan), List.of()));
+    }
     if (plan.is("View")) {
       return Stream.of(Tables.ofCatalog(plan.get("desc")));
     }
     return Stream.concat(
         Tables.of(plan).stream(),
         Stream.concat(Trees.children(plan).stream(), plan.list("subqueries").stream())
-            .flatMap(ViewExport::readBy));
+            .flatMap(child -> readBy(child, names)));
   }
 }

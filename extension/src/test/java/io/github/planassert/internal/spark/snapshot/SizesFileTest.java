@@ -52,7 +52,7 @@ class SizesFileTest {
       {'tables': {'t': {'size': '1,5GB'}}}              | "1,5GB" is ambiguous
           {'tables': {'t': {'size': '1.000 MB'}}}           | "1.000 MB" is ambiguous
           {'tables': {'t': {'size': 'large'}}}              | is not a size. Write a number of bytes
-          {'format': 3, 'shelves': {}}                      | newer format 3
+          {'format': 4, 'shelves': {}}                      | newer format 4
           {'tables': {'t': {'size': 1, 'analyzed': 'yes'}}} | must be true or false
           {'tables': {'t': {'size': 1, 'partitions': 0}}}   | tables.t.partitions: is 0
           {'tables': {'t': {'size': 1, 'partitions': {'1': 1}}}} | named as its folder
@@ -86,7 +86,7 @@ class SizesFileTest {
                 null,
                 Partitions.UNSTATED),
             DeclaredSize.of("bare", 7));
-    assertThat(parse(SnapshotText.print(Snapshot.of(sizes, List.of(), Map.of()))))
+    assertThat(parse(SnapshotText.print(Snapshot.of(3, sizes, List.of(), Map.of()))))
         .containsExactlyInAnyOrderElementsOf(sizes);
   }
 

@@ -1,0 +1,99 @@
+package io.github.planassert.internal.spark.eventlog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.planassert.internal.spark.snapshot.PlannerKeys;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the queries of one application, and reports each scan when its query has ended. */
+final class Application {
+  /** More than run at once. Past it, the oldest has lost its end. */
+  private static final int MOST_OPEN = 500;
+
+  private final Sightings seen;
+  private final Counts counts = new Counts();
+  private final NavigableMap<Long, Map<Long, PlacedScan>> open = new TreeMap<>();
+  private final Map<Map<String, String>, Map<String, String>> settingsByChanges =
+      Counts.recent(100);
+  private @Nullable Map<String, String> environment;
+  private long time;
+
+  Application(Sightings seen) {
+    this.seen = seen;
+  }
+
+  Counts counts() {
+    return counts;
+  }
+
+  void start(long timestamp) {
+    time = timestamp;
+  }
+
+  void configure(Map<String, String> settings) {
+    environment = settings;
+    settingsByChanges.clear();
+  }
+
+  /** Takes the settings that the application's code has changed. */
+  void startQuery(long id, PlanNode plan, Map<String, String> changes) {
+    List<PlacedScan> scans = PlacedScan.in(plan, true);
+    Map<String, String> base = environment;
+    // A part of a rolling log may come without the first, which has the settings.
+    if (base != null && scans.stream().anyMatch(scan -> LoggedScan.of(scan).isPresent())) {
+      Map<String, String> settings =
+          settingsByChanges.computeIfAbsent(
+              changes,
+              unused -> {
+                Map<String, String> all = new HashMap<>(base);
+                all.putAll(changes);
+                return PlannerKeys.changedAmong(all);
+              });
+      seen.settings().add(settings, joins(plan), time);
+    }
+    note(id, scans);
+  }
+
+  void replan(long id, PlanNode plan) {
+    note(id, PlacedScan.in(plan, false));
+  }
+
+  void endQuery(long id) {
+    Map<Long, PlacedScan> scans = requireNonNullElse(open.remove(id), Map.of());
+    for (PlacedScan placed : scans.values()) {
+      LoggedScan.of(placed)
+          .ifPresent(
+              scan ->
+                  seen.add(scan, placed.broadcast(), scan.amount(counts, scans.keySet()), time));
+    }
+  }
+
+  void end() {
+    List.copyOf(open.keySet()).forEach(this::endQuery);
+  }
+
+  /**
+   * Adaptive execution makes a scan anew when it plans again, and only the one that runs gets
+   * counts.
+   */
+  private void note(long id, List<PlacedScan> scans) {
+    Map<Long, PlacedScan> ofQuery = open.computeIfAbsent(id, unused -> new LinkedHashMap<>());
+    scans.forEach(
+        scan ->
+            ofQuery.merge(
+                scan.node().metrics().getOrDefault(Counts.ROWS, -1L), scan, PlacedScan::and));
+    if (open.size() > MOST_OPEN) {
+      endQuery(open.firstKey());
+    }
+  }
+
+  private static boolean joins(PlanNode node) {
+    return node.name().contains("Join") || node.children().stream().anyMatch(Application::joins);
+  }
+}

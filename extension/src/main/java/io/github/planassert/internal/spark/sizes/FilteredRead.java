@@ -1,0 +1,199 @@
+package io.github.planassert.internal.spark.sizes;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.planassert.internal.spark.bridge.SparkObject;
+import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.Format;
+import io.github.planassert.internal.spark.formats.IcebergFilters;
+import io.github.planassert.internal.spark.formats.IcebergScans;
+import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
+import io.github.planassert.plan.Size;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.spark.sql.types.StructType;
+
+/** Works out how much of a declared table a filter reads, and what the planner then assumes. */
+final class FilteredRead {
+  private final SparkObject leaf;
+  private final Mark mark;
+  private final Storage storage;
+  private final List<SparkObject> conditions;
+  private final List<SparkObject> heeded;
+  private final List<SparkObject> columns;
+  private final List<SparkObject> terms;
+  private final Optional<HiddenPartitions> hidden;
+
+  /** Takes the conditions that are known when the query is planned. */
+  FilteredRead(SparkObject leaf, Mark mark, List<SparkObject> conditions) {
+    this.leaf = leaf;
+    this.mark = mark;
+    this.conditions = conditions;
+    storage = Storage.of(leaf);
+    heeded =
+        Format.of(Tables.sourceOf(leaf))
+            .map(format -> format.pruningConditions(leaf, conditions))
+            .orElse(conditions);
+    List<String> partitionNames = Storage.partitionColumnsOf(leaf);
+    columns =
+        leaf.list("output").stream()
+            .filter(column -> partitionNames.contains(column.string("name")))
+            .toList();
+    terms = within(columns, heeded);
+    hidden = HiddenPartitions.of(leaf);
+  }
+
+  /** The conditions on partition columns. */
+  List<SparkObject> terms() {
+    return terms;
+  }
+
+  boolean isPrunedInCatalog() {
+    return !terms.isEmpty() && (storage == Storage.CATALOG_PARTITIONS || storage == Storage.HIVE);
+  }
+
+  /** Empty if the filter changes nothing. */
+  Optional<Mark> mark() {
+    DeclaredSize size = mark.declared();
+    boolean ofResult = mark.is(Mark.Trait.OF_RESULT);
+    Extent share =
+        ofResult
+            ? Extent.ALL
+            : new PartitionShare(size)
+                .ofFilter(terms, hidden.isPresent() ? List.of() : columns, this::matcher)
+                .times(skipped());
+    Optional<LoggedReads> logs = ofResult ? Optional.empty() : logs();
+    Extent expected = mark.data().times(share);
+    Extent data = logs.map(reads -> reads.bytes(expected)).orElse(expected);
+    if (!isPrunedInCatalog() && share.equals(Extent.ALL) && logs.isEmpty()) {
+      return Optional.empty();
+    }
+    double rowShare =
+        data.equals(expected) ? share.usual() : data.usual() / Math.max(1, mark.data().usual());
+    Mark kept =
+        new Mark(
+                size,
+                data,
+                mark.planned(),
+                storage.shrinksByFilters() ? rowShare : 1,
+                mark.traits())
+            .with(Mark.Trait.FILTERED);
+    if (isPrunedInCatalog()) {
+      return Optional.of(measured(kept));
+    }
+    if (!storage.shrinksByFilters()) {
+      return Optional.of(kept);
+    }
+    Optional<Extent> loggedRows =
+        logs.flatMap(
+            reads ->
+                PlannerKnowledge.rowsPlannedBy(leaf, size)
+                    .map(rows -> reads.rows(rows.times(share))));
+    if (loggedRows.isPresent()) {
+      return Optional.of(kept.planning(loggedRows.get().times(PlannerKnowledge.widthOf(leaf))));
+    }
+    return Optional.of(
+        kept.planning(
+            data.equals(expected)
+                ? mark.planned().times(share)
+                : PlannerKnowledge.ofTable(leaf, size, data).planned()));
+  }
+
+  /** Pruning measures the partitions that it keeps, so the table need not have been analyzed. */
+  private Mark measured(Mark kept) {
+    DeclaredSize size = mark.declared();
+    Mark measured =
+        PlannerKnowledge.withUnseenColumns(
+            leaf, PlannerKnowledge.uncounted(kept.planning(kept.data())));
+    Optional<Boolean> known =
+        storage == Storage.HIVE && size.isFromLogs()
+            ? Optional.empty()
+            : new PartitionShare(size).isMeasured(this::matcher);
+    if (known.isPresent()) {
+      return known.get() ? measured : kept;
+    }
+    return measured.planning(
+        measured
+            .planned()
+            .including(
+                measured.planned().least(),
+                mark.planned().most(),
+                new Size.Doubt(
+                    "Spark takes all of "
+                        + size.table()
+                        + " if the Hive metastore has no size for one of the partitions that are read",
+                    "a snapshot that lists those partitions, or "
+                        + PartitionShare.assumeRemedy(size.table()))));
+  }
+
+  private Function<String, Kept> matcher() {
+    return hidden
+        .map(partitions -> partitions.matcher(terms))
+        .orElseGet(() -> PartitionShare.matcher(terms, columns));
+  }
+
+  private Optional<LoggedReads> logs() {
+    DeclaredSize size = mark.declared();
+    if (size.logged().reads().isEmpty()) {
+      return Optional.empty();
+    }
+    SparkObject source = Tables.sourceOf(leaf);
+    boolean isIcebergs = IcebergScans.isIcebergs(source);
+    String text =
+        (storage == Storage.TABLE_FORMAT ? conditions : terms)
+            .stream().map(SparkObject::toString).collect(joining(", "));
+    FilterKey key =
+        isIcebergs
+            ? FilterKey.ofIceberg(IcebergFilters.describe(source, conditions))
+            : FilterKey.ofCatalyst(
+                text, List.of(leaf.get("schema").as(StructType.class).fieldNames()));
+    return key.keepsAll()
+        ? Optional.empty()
+        : Optional.of(new LoggedReads(size, key, !isIcebergs || FilterKey.hasOnlyTrueDates(text)));
+  }
+
+  /**
+   * A table format leaves out the files whose minima and maxima rule a filter out, before it
+   * estimates.
+   */
+  private Extent skipped() {
+    // Within a partition by a transform it skips files too, which only a list accounts for.
+    Set<Long> settled =
+        Trees.ids(
+            columns.stream()
+                .filter(
+                    column ->
+                        !mark.declared().partitions().listed().isEmpty()
+                            || hidden.map(partitions -> partitions.hasValueOf(column)).orElse(true))
+                .toList());
+    boolean skips =
+        storage == Storage.TABLE_FORMAT
+            && !mark.is(Mark.Trait.OF_ROWS)
+            && Pruning.written(heeded).stream()
+                .anyMatch(
+                    term ->
+                        !settled.containsAll(Trees.ids(term.list("references")))
+                            && SparkObject.module("execution.datasources.DataSourceStrategy")
+                                .find("translateFilter", term, true)
+                                .isPresent());
+    return skips
+        ? Extent.upTo(PartitionShare.LEAST, 1, PartitionShare.skipping(mark.declared().table()))
+        : Extent.ALL;
+  }
+
+  /** The parts of the conditions that need only these columns, as Spark extracts them. */
+  private static List<SparkObject> within(List<SparkObject> columns, List<SparkObject> conditions) {
+    if (columns.isEmpty()) {
+      return List.of();
+    }
+    SparkObject wanted =
+        SparkObject.module("catalyst.expressions.AttributeSet").get("apply", columns);
+    SparkObject predicates = SparkObject.module("execution.datasources.DataSourceUtils");
+    return conditions.stream()
+        .flatMap(term -> predicates.find("extractPredicatesWithinOutputSet", term, wanted).stream())
+        .toList();
+  }
+}
