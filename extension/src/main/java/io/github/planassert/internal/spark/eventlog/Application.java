@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -66,11 +67,19 @@ final class Application {
 
   void endQuery(long id) {
     Map<Long, PlacedScan> scans = requireNonNullElse(open.remove(id), Map.of());
+    boolean withMetastore =
+        environment == null
+            || Objects.equals(environment.get("spark.sql.catalogImplementation"), "hive");
     for (PlacedScan placed : scans.values()) {
       LoggedScan.of(placed)
           .ifPresent(
               scan ->
-                  seen.add(scan, placed.broadcast(), scan.amount(counts, scans.keySet()), time));
+                  seen.add(
+                      scan,
+                      placed.broadcast(),
+                      scan.amount(counts, scans.keySet()),
+                      time,
+                      withMetastore));
     }
   }
 

@@ -156,8 +156,7 @@ final class FileScan implements LoggedScan {
 
   @Override
   public Logged.Amount amount(Counts counts, Set<Long> scans) {
-    boolean prunesLate =
-        partitionFilters.contains("dynamicpruning") || partitionFilters.contains("ubquery");
+    boolean prunesLate = LoggedScan.prunesLate(partitionFilters);
     Optional<Long> planned = counts.of(node, "static size of files read");
     boolean readsSome =
         name.isEmpty()
@@ -174,7 +173,7 @@ final class FileScan implements LoggedScan {
         !dataFilters.isEmpty()
             && !(format.matches("parquet|orc|delta")
                 && FilterKey.ofCatalyst(dataFilters, read.keySet()).keepsAll()
-                && !dataFilters.contains("ubquery"));
+                && !LoggedScan.prunesLate(dataFilters));
     return new Logged.Amount(
         planned
             .or(() -> counts.of(node, "size of files read"))

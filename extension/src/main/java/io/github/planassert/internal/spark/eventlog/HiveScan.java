@@ -61,9 +61,7 @@ record HiveScan(PlacedScan placed, String relation, String filters) implements L
   @Override
   public Logged.Amount amount(Counts counts, Set<Long> scans) {
     boolean readsWhole =
-        READS_WHOLE_FILES.matcher(relation).find()
-            && !filters.contains("dynamicpruning")
-            && !filters.contains("ubquery");
+        READS_WHOLE_FILES.matcher(relation).find() && !LoggedScan.prunesLate(filters);
     Span rows = LoggedScan.rowsOf(placed, counts, readsWhole);
     // A metastore may count a table's text without its line breaks, and a reader counts checksums.
     Span size =

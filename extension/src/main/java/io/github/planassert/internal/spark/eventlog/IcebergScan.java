@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.eventlog;
 
 import io.github.planassert.internal.spark.sizes.FilterKey;
 import io.github.planassert.internal.spark.sizes.Logged;
+import io.github.planassert.internal.spark.sizes.Span;
 import io.github.planassert.internal.spark.snapshot.LoggedTable;
 import java.util.List;
 import java.util.Locale;
@@ -47,9 +48,7 @@ record IcebergScan(PlacedScan placed, String table, FilterKey filter) implements
   @Override
   public Logged.Amount amount(Counts counts, Set<Long> scans) {
     PlanNode node = placed.node();
-    boolean prunesLate =
-        node.text().contains("RuntimeFilters: [dynamicpruning")
-            || node.text().contains("CopyOnWrite");
+    boolean prunesLate = LoggedScan.prunesLate(node.text()) || node.text().contains("CopyOnWrite");
     // Spark applies a filter again unless it took whole partitions. Then a reader skips within
     // files.
     boolean skipsRows =
@@ -59,12 +58,12 @@ record IcebergScan(PlacedScan placed, String table, FilterKey filter) implements
                 .anyMatch(
                     column -> filter.shape().contains(column.group(1).toLowerCase(Locale.ROOT)))
             || counts.of(node, "number of result delete files").orElse(0L) > 0;
+    Optional<Long> bytes = counts.of(node, "total data file size (bytes)");
     return new Logged.Amount(
-        counts
-            .of(node, "total data file size (bytes)")
-            .map(bytes -> LoggedScan.span(bytes, !placed.limited()))
-            .orElse(null),
-        LoggedScan.rowsOf(placed, counts, !prunesLate && !skipsRows),
+        bytes.map(size -> LoggedScan.span(size, !placed.limited())).orElse(null),
+        bytes.equals(Optional.of(0L))
+            ? Span.exactly(0)
+            : LoggedScan.rowsOf(placed, counts, !prunesLate && !skipsRows),
         0);
   }
 }

@@ -45,6 +45,13 @@ interface LoggedScan {
         .orElse(null);
   }
 
+  /** Whether it leaves out more as it runs. Pruning that was given up ends as {@code true}. */
+  static boolean prunesLate(String filters) {
+    return filters
+        .replace("dynamicpruningexpression(true)", "")
+        .matches("(?s).*(dynamicpruning|[Ss]ubquery).*");
+  }
+
   static Span span(long count, boolean isAll) {
     return isAll ? Span.exactly(count) : Span.atLeast(count);
   }

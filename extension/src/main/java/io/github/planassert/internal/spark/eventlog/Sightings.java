@@ -34,13 +34,17 @@ final class Sightings {
   }
 
   /** Takes what a scan read, and when its application started. */
-  void add(LoggedScan scan, boolean broadcast, Logged.Amount amount, long time) {
+  void add(
+      LoggedScan scan, boolean broadcast, Logged.Amount amount, long time, boolean withMetastore) {
     String name = scan.table();
     LoggedTable table =
         name.contains("/")
             ? paths.computeIfAbsent(steady(name), unused -> new LoggedTable())
             : tables.computeIfAbsent(Tables.ofNameOrPath(name).name(), unused -> new LoggedTable());
-    table.add(scan.form(), broadcast);
+    table.add(
+        scan.form(),
+        broadcast,
+        withMetastore && !Tables.ofNameOrPath(name).name().matches(".*\\..*\\..*"));
     table.add(scan.filter(), amount, time);
     if (tables.size() + paths.size() > MOST_TABLES) {
       throw new IllegalArgumentException(

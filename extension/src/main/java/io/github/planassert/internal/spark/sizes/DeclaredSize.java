@@ -101,7 +101,7 @@ public record DeclaredSize(
   Optional<Extent> extentInRows() {
     return Optional.ofNullable(logged.whole().rows())
         .filter(unused -> isFromLogs())
-        .map(seen -> Logged.extentOf(seen, table))
+        .map(seen -> logged.rowsOf(seen, table))
         .or(() -> Optional.ofNullable(rows).map(Extent::exactly));
   }
 

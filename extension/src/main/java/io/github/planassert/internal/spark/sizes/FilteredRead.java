@@ -1,23 +1,38 @@
 package io.github.planassert.internal.spark.sizes;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.formats.Format;
 import io.github.planassert.internal.spark.formats.IcebergFilters;
 import io.github.planassert.internal.spark.formats.IcebergScans;
+import io.github.planassert.internal.spark.formats.StandIn;
 import io.github.planassert.internal.spark.formats.Storage;
 import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Size;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 
 /** Works out how much of a declared table a filter reads, and what the planner then assumes. */
 final class FilteredRead {
+  private static final Map<String, String> OPPOSITES =
+      Map.of(
+          "LessThan",
+          "GreaterThanOrEqual",
+          "LessThanOrEqual",
+          "GreaterThan",
+          "GreaterThan",
+          "LessThanOrEqual",
+          "GreaterThanOrEqual",
+          "LessThan");
+
   private final SparkObject leaf;
   private final Mark mark;
   private final Storage storage;
@@ -97,9 +112,42 @@ final class FilteredRead {
     }
     return Optional.of(
         kept.planning(
-            data.equals(expected)
-                ? mark.planned().times(share)
-                : PlannerKnowledge.ofTable(leaf, size, data).planned()));
+            unlessInCatalog(
+                data.equals(expected)
+                    ? mark.planned().times(share)
+                    : PlannerKnowledge.ofTable(leaf, size, data).planned())));
+  }
+
+  /**
+   * A Hive metastore notes the size of a Delta table that has files when it is registered. Spark
+   * then takes that size, whatever Delta skips.
+   */
+  private Extent unlessInCatalog(Extent skipping) {
+    DeclaredSize size = mark.declared();
+    if (!leaf.is("LogicalRelation")
+        || mark.is(Mark.Trait.OF_ROWS)
+        || Tables.of(leaf).filter(table -> !table.identifier().isEmpty()).isEmpty()
+        || size.logged().byRows()) {
+      return skipping;
+    }
+    if (size.analyzed() != null) {
+      return size.analyzed() && !mark.data().equals(Declarer.ASSUMED) ? mark.planned() : skipping;
+    }
+    boolean mayBeInMetastore =
+        size.isFromLogs()
+            || SQLConf.get().getConfString("spark.sql.catalogImplementation").equals("hive");
+    return mayBeInMetastore && !StandIn.isOne(leaf)
+        ? skipping.including(
+            skipping.least(),
+            mark.planned().most(),
+            new Size.Doubt(
+                "Spark takes all of "
+                    + size.table()
+                    + " under any filter if the Hive metastore has a size for it",
+                "analyzed = true or analyzed = false in the size of "
+                    + size.table()
+                    + ", as it is in production, or a snapshot"))
+        : skipping;
   }
 
   /** Pruning measures the partitions that it keeps, so the table need not have been analyzed. */
@@ -130,9 +178,48 @@ final class FilteredRead {
   }
 
   private Function<String, Kept> matcher() {
-    return hidden
-        .map(partitions -> partitions.matcher(terms))
-        .orElseGet(() -> PartitionShare.matcher(terms, columns));
+    return hidden.map(partitions -> partitions.matcher(terms)).orElseGet(this::byValues);
+  }
+
+  /**
+   * A partition is kept whole if a derived filter shows that none of its rows can fail a condition.
+   */
+  private Function<String, Kept> byValues() {
+    Function<String, Kept> keeps = PartitionShare.matcher(terms, columns);
+    List<Function<String, Kept>> mayFail =
+        onGeneratedColumns().stream()
+            .map(condition -> PartitionShare.matcher(derivedFrom(opposite(condition)), columns))
+            .toList();
+    return folder -> {
+      Kept kept = keeps.apply(folder);
+      return kept == Kept.ALL && mayFail.stream().anyMatch(test -> test.apply(folder) != Kept.NONE)
+          ? Kept.SOME
+          : kept;
+    };
+  }
+
+  /** The conditions from which the format derives some on partition columns. */
+  private List<SparkObject> onGeneratedColumns() {
+    return heeded.size() <= conditions.size()
+        ? List.of()
+        : Pruning.written(conditions).stream()
+            .filter(condition -> !derivedFrom(condition).isEmpty())
+            .toList();
+  }
+
+  private List<SparkObject> derivedFrom(SparkObject condition) {
+    return Format.of(Tables.sourceOf(leaf))
+        .orElseThrow()
+        .derivedConditions(leaf, List.of(condition));
+  }
+
+  private static SparkObject opposite(SparkObject condition) {
+    return Optional.ofNullable(OPPOSITES.get(condition.type()))
+        .map(
+            type ->
+                SparkObject.create(
+                    "catalyst.expressions." + type, condition.get("left"), condition.get("right")))
+        .orElseGet(() -> SparkObject.create("catalyst.expressions.Not", condition));
   }
 
   private Optional<LoggedReads> logs() {
@@ -169,13 +256,18 @@ final class FilteredRead {
                         !mark.declared().partitions().listed().isEmpty()
                             || hidden.map(partitions -> partitions.hasValueOf(column)).orElse(true))
                 .toList());
+    Set<Object> inList =
+        mark.declared().partitions().listed().isEmpty()
+            ? Set.of()
+            : onGeneratedColumns().stream().map(SparkObject::value).collect(toSet());
     boolean skips =
         storage == Storage.TABLE_FORMAT
             && !mark.is(Mark.Trait.OF_ROWS)
             && Pruning.written(heeded).stream()
                 .anyMatch(
                     term ->
-                        !settled.containsAll(Trees.ids(term.list("references")))
+                        !inList.contains(term.value())
+                            && !settled.containsAll(Trees.ids(term.list("references")))
                             && SparkObject.module("execution.datasources.DataSourceStrategy")
                                 .find("translateFilter", term, true)
                                 .isPresent());

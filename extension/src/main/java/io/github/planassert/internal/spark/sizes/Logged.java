@@ -23,6 +23,8 @@ public record Logged(
   /** No log has shown it. */
   public static final Logged NOTHING = new Logged(Amount.NONE, false, false, Map.of());
 
+  private static final double BYTES_PER_ROW = 20;
+
   /**
    * How much one scan read.
    *
@@ -74,6 +76,18 @@ public record Logged(
                     "no run in the event logs shows how large all of " + table + " is",
                     remedy(table)),
                 Size.Doubt.UNDECLARED));
+  }
+
+  /** Where the rows have no upper end, the bytes still suggest their number. */
+  Extent rowsOf(Span rows, String table) {
+    Extent range = extentOf(rows, table);
+    Span bytes = whole.size();
+    return rows.isClosed() || bytes == null
+        ? range
+        : range.usually(
+            Math.max(
+                range.least(),
+                (double) usual(bytes) / Math.max(1, bytesPerRow().orElse(BYTES_PER_ROW))));
   }
 
   static Size.Doubt differing(String table) {

@@ -85,6 +85,9 @@ public final class LoggedFile {
             statesSize ? 0 : logged.whole().partitions());
     if (!statesSize) {
       putUpperEnd(fields, "size", whole.size());
+      if (!isPath && !entry.has("analyzed") && seen.surelyLacksStatistics()) {
+        fields.put("analyzed", false);
+      }
     }
     if (!statesRows || earlier.whole().rows() != null) {
       putUpperEnd(fields, "rows", whole.rows());

@@ -38,6 +38,7 @@ public final class LoggedTable {
   private boolean isBucketed;
   private Definition.@Nullable Buckets buckets;
   private boolean broadcast;
+  private boolean inMetastore;
   private Sighting whole = new Sighting(Logged.Amount.NONE, 0);
 
   /** An amount, and when the last run that added to it started. */
@@ -67,7 +68,8 @@ public final class LoggedTable {
       List<String> bucketedBy,
       boolean tracksPartitions) {}
 
-  public void add(Form form, boolean isBroadcast) {
+  public void add(Form form, boolean isBroadcast, boolean withMetastore) {
+    inMetastore |= withMetastore;
     format = form.format();
     broadcast |= isBroadcast;
     form.columns().forEach((name, type) -> columns.merge(name, type, LoggedTable::wider));
@@ -115,6 +117,11 @@ public final class LoggedTable {
                                     .time()))));
   }
 
+  /** Only a Hive metastore keeps statistics of a Delta table. */
+  boolean surelyLacksStatistics() {
+    return format.equals("delta") && !inMetastore;
+  }
+
   Logged logged() {
     Map<String, Map<String, Logged.Amount>> amounts = new HashMap<>();
     reads.forEach(
@@ -124,7 +131,12 @@ public final class LoggedTable {
                 seen.entrySet().stream()
                     .collect(toMap(Map.Entry::getKey, read -> read.getValue().amount()))));
     return new Logged(
-        whole.amount().merge(new Logged.Amount(Span.atLeast(0), null, 0), Span::and),
+        whole
+            .amount()
+            .merge(
+                new Logged.Amount(
+                    Span.atLeast(0), format.equals("iceberg") ? Span.atLeast(0) : null, 0),
+                Span::and),
         broadcast,
         false,
         amounts);

@@ -162,8 +162,7 @@ final class TableExport {
     if (files.isEmpty() && !relation.is("HiveTableRelation")) {
       return estimate();
     }
-    Optional<SparkObject> statistics =
-        entry.filter(unused -> tableFormat().isEmpty()).flatMap(table -> table.find("stats"));
+    Optional<SparkObject> statistics = entry.flatMap(table -> table.find("stats"));
     boolean partitioned = !Storage.partitionColumnsOf(relation).isEmpty();
     Partitions folders =
         new PartitionSizes(session, relation, progress)

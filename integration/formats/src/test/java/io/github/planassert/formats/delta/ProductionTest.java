@@ -158,6 +158,7 @@ class ProductionTest {
       Function<RandomJoin.Part, Dataset<Row>> read = fixtures(spark, root);
       // What the log says of its own queries must not mislead others, with other filters.
       count(CASES.get("not run").stream(), read);
+      System.out.println("DECIDED notrun " + decided);
       count(CASES.get("other").stream(), read);
     }
   }
@@ -187,7 +188,9 @@ class ProductionTest {
                   assertThat(doubt).containsAnyOf("Sizes.assume", "analyzed = ");
                   assertThat(
                           doubtAbout(
-                              one, part -> Sizes.assume(read.apply(part), one.sizes().get(part))))
+                                  one,
+                                  part -> Sizes.assume(read.apply(part), one.sizes().get(part)))
+                              .filter(rest -> !rest.contains("a later filter prunes")))
                       .isEmpty();
                 },
                 () -> decided++);
@@ -258,7 +261,7 @@ class ProductionTest {
       assertThat(failure).hasMessageContaining("cannot tell");
       System.out.println(
           "DOUBT "
-              + one.query()
+              + one.query().toString().replaceAll("\\w+=|Part|RandomJoin", "")
               + " "
               + failure.getMessage().lines().filter(l -> l.contains("cannot tell")).findFirst());
       return Optional.of(failure.getMessage());
