@@ -102,7 +102,7 @@ class EventLogsTest {
         .containsExactly("drop/2*-*-*", "old/clicks", "orders", "raw/clicks", "users", "visits");
     assertThat(tables.at("/users/size").asLong()).isEqualTo(usersBytes);
     assertThat(tables.at("/users/rows").asLong()).isEqualTo(3000);
-    assertThat(tables.at("/visits/rows").asLong()).isEqualTo(3000);
+    assertThat(tables.at("/visits/logged/rows/least").asLong()).isEqualTo(3000);
     assertThat(tables.at("/visits/buckets")).hasToString("{\"count\":2,\"by\":[\"id\"]}");
     assertThat(tables.at("/orders/schema"))
         .hasToString("[\"id BIGINT\",\"note STRING\",\"day DATE\"]");
@@ -240,7 +240,7 @@ class EventLogsTest {
     assertThat(after.at("/tables/users/size").asText()).isEqualTo("2TB");
     assertThat(after.at("/settings/spark.sql.autoBroadcastJoinThreshold").asText())
         .isEqualTo("1MB");
-    assertThat(after.at("/tables/visits/rows").asLong()).isEqualTo(3000);
+    assertThat(after.at("/tables/visits/logged/rows/least").asLong()).isEqualTo(3000);
     assertThat(sizesFrom(root, log)).as("read a second time").isEqualTo(after);
   }
 

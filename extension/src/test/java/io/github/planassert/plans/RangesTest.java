@@ -73,6 +73,44 @@ class RangesTest {
     assertCannotTell(withBig(spark.table("rates").filter("day = 1"))::usesBroadcastHashJoin);
   }
 
+  /** Spark gives a table with no size no Bloom filter, and one that was analyzed gets one. */
+  @Test
+  @SparkLocal(autoBroadcastJoinThreshold = "-1")
+  @TableSize(table = "prices", size = "2TB")
+  @TableSize(table = "facts", size = "1MB")
+  void anUnstatedAnalyzedLeavesABloomFilterOpen() {
+    PlanAssert plan =
+        assertThatPlan(spark.table("prices").join(spark.table("facts").filter("w = 1"), "k"));
+
+    plan.usesSortMergeJoin();
+    assertCannotTell(() -> plan.hasShuffleCount(3), "Bloom filter", "analyzed = ");
+    assertCannotTell(() -> plan.hasScanCount("facts", 2), "Bloom filter");
+  }
+
+  @Test
+  @TableSize(table = "prices", size = "2TB")
+  @TableSize(table = "facts", size = "1MB")
+  void andSoItDoesBelowTheShuffleOfABroadcastJoin() {
+    PlanAssert plan =
+        assertThatPlan(
+            spark
+                .table("prices")
+                .groupBy("k")
+                .count()
+                .join(spark.table("facts").filter("w = 1"), "k"));
+
+    assertCannotTell(() -> plan.hasShuffleCount(2), "Bloom filter");
+  }
+
+  @Test
+  @SparkLocal(autoBroadcastJoinThreshold = "-1")
+  @TableSize(table = "prices", size = "1GB")
+  @TableSize(table = "facts", size = "1MB")
+  void butNotForATableThatIsTooSmallForOne() {
+    assertThatPlan(spark.table("prices").join(spark.table("facts").filter("w = 1"), "k"))
+        .hasShuffleCount(2);
+  }
+
   @Test
   @TableSize(table = "prices", size = "4MB")
   @TableSize(table = "facts", size = "1MB")

@@ -51,6 +51,24 @@ abstract class AnyBuild<B extends Build> {
   }
 
   @Test
+  void eventLogsBecomeTheSizesFile() throws Exception {
+    build.write(
+        "my logs/app-1",
+        """
+        {"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","executionId":0,"sparkPlanInfo":{\
+        "nodeName":"Scan parquet sales.orders","metadata":{"Location":"InMemoryFileIndex(1 paths)[s3://a/b]","ReadSchema":"struct<id:int>"},\
+        "metrics":[{"name":"size of files read","accumulatorId":7}]}}
+        {"Event":"org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates","executionId":0,"accumUpdates":[[7,123456]]}
+        """);
+
+    build.run(build.readLogs("my logs")).passes();
+    assertThat(build.folder.resolve("src/test/resources/production.json"))
+        .content()
+        .contains("sales.orders", "123456");
+    build.run(build.readLogs(build.script().toString())).failsWith("is not a Spark event log");
+  }
+
+  @Test
   void aspectJStillWeaves() throws Exception {
     build.add("ProbeTest", "Weaving");
     build.write(

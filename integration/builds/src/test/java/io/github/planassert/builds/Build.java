@@ -55,6 +55,8 @@ abstract class Build {
 
   abstract String acceptGoal();
 
+  abstract String[] readLogs(String logs);
+
   abstract List<String> tool();
 
   Outcome run(String... arguments) throws IOException, InterruptedException {

@@ -67,4 +67,9 @@ final class GradleBuild extends Build {
         "exec \"$0\" -Dmaven.repo.local=\"$REPOSITORY\" \"$@\"",
         System.getProperty("gradle"));
   }
+
+  @Override
+  String[] readLogs(String logs) {
+    return new String[] {"planSizes", "--logs=" + logs};
+  }
 }

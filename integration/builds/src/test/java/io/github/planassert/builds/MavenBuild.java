@@ -67,4 +67,9 @@ final class MavenBuild extends Build {
         "exec \"$0\" -B -nsu -Dmaven.repo.local=\"$REPOSITORY\" \"$@\"",
         Path.of(System.getProperty("maven.home"), "bin", "mvn").toString());
   }
+
+  @Override
+  String[] readLogs(String logs) {
+    return new String[] {"planassert:sizes", "-Dlogs=" + logs};
+  }
 }

@@ -22,6 +22,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** Works out how much of a declared table a filter reads, and what the planner then assumes. */
 final class FilteredRead {
+  private static final String EXPRESSIONS = "catalyst.expressions.";
   private static final Map<String, String> OPPOSITES =
       Map.of(
           "LessThan",
@@ -218,7 +219,7 @@ final class FilteredRead {
         .map(
             type ->
                 SparkObject.create(
-                    "catalyst.expressions." + type, condition.get("left"), condition.get("right")))
+                    EXPRESSIONS + type, condition.get("left"), condition.get("right")))
         .orElseGet(() -> SparkObject.create("catalyst.expressions.Not", condition));
   }
 

@@ -152,11 +152,15 @@ final class PartitionSizes {
             partition
                 .find("stats")
                 .ifPresent(own -> folders.put(folderOf(partition), own.number("sizeInBytes"))));
-    boolean isHives =
-        table
-            .find("provider")
-            .filter(provider -> provider.toString().equalsIgnoreCase("hive"))
-            .isPresent();
+    boolean mayBeStale =
+        Sessions.conf(session).getConfString("spark.sql.catalogImplementation").equals("hive")
+            && table
+                .find("provider")
+                .filter(provider -> provider.toString().equalsIgnoreCase("hive"))
+                .isEmpty()
+            && partitions.stream()
+                .flatMap(partition -> partition.find("stats").stream())
+                .anyMatch(own -> own.find("rowCount").isEmpty());
     boolean current =
         table
             .find("stats")
@@ -164,16 +168,7 @@ final class PartitionSizes {
                 whole ->
                     whole.number("sizeInBytes")
                         == folders.values().stream().mapToLong(Long::longValue).sum())
-            .orElseGet(
-                () ->
-                    isHives
-                        || partitions.stream()
-                            .allMatch(
-                                partition ->
-                                    partition
-                                        .get("parameters")
-                                        .find("get", "totalSize")
-                                        .isEmpty()));
+            .orElse(!mayBeStale);
     folders.values().removeIf(bytes -> !current || bytes == 0);
     return folders;
   }

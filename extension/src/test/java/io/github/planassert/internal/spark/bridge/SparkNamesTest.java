@@ -28,7 +28,7 @@ class SparkNamesTest {
           "hive.", "hive.HiveUtils",
           "kafka010.", "kafka010.KafkaSourceProvider");
 
-  /** Those of Scala, Java and planassert itself. */
+  /** Those of Scala, Java, planassert itself and the JSON of event logs. */
   private static final Set<String> NOT_SPARKS =
       Set.of(
           "_1",
@@ -42,6 +42,12 @@ class SparkNamesTest {
           "update",
           "buckets",
           "toFillIn",
+          "unknown",
+          "logged",
+          "broadcast",
+          "ID",
+          "Value",
+          "accumulatorId",
           "SizedResult",
           "SizedRows");
 
