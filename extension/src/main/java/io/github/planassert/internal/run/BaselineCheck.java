@@ -36,7 +36,7 @@ public final class BaselineCheck {
             .orElseThrow(
                 () ->
                     new IllegalStateException(
-                        "matchesBaseline() names its file after the running test. Call it in a test with @SparkLocal, on the test's thread or one that it starts."));
+                        "matchesBaseline() names its file after the running test. Call it in a test with @SparkLocal or under a runner's adapter, on the test's thread or one that it starts."));
     TestName identity = task.name();
     if (givenName != null && givenName.isBlank()) {
       throw new IllegalArgumentException("The name of a baseline must not be blank.");

@@ -49,7 +49,8 @@ class CatalogsSnapshotTest {
         "CREATE TABLE lake.web.users USING iceberg PARTITIONED BY (bucket(4, id)) AS SELECT id FROM range(0, 9, 1, 1)");
     spark.sql("CREATE TABLE lake.web.sorted (id BIGINT) USING iceberg");
     spark.sql("ALTER TABLE lake.web.sorted WRITE ORDERED BY id");
-    spark.sql("CREATE TABLE lake.web.locally (id BIGINT) USING iceberg TBLPROPERTIES ('write.distribution-mode' = 'none')");
+    spark.sql(
+        "CREATE TABLE lake.web.locally (id BIGINT) USING iceberg TBLPROPERTIES ('write.distribution-mode' = 'none')");
     spark.sql("ALTER TABLE lake.web.locally WRITE LOCALLY ORDERED BY id DESC");
     spark.sql("CREATE TABLE lake.web.odd (`the id` BIGINT) USING iceberg");
     spark.sql("ALTER TABLE lake.web.odd WRITE ORDERED BY `the id`");

@@ -144,7 +144,8 @@ final class FileScan implements LoggedScan {
         name.isEmpty()
             || partitions.isEmpty()
             || !partitionFilters.isEmpty()
-            || !index.equals("InMemoryFileIndex"));
+            || !index.equals("InMemoryFileIndex"),
+        FilterKey.hasDerived(partitionFilters));
   }
 
   @Override

@@ -50,7 +50,8 @@ record HiveScan(PlacedScan placed, String relation, String filters) implements L
         Optional.of(partitions).filter(unused -> relation.contains("Partition Cols")),
         0,
         List.of(),
-        true);
+        true,
+        false);
   }
 
   @Override

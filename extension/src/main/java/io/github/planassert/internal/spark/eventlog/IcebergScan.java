@@ -42,7 +42,7 @@ record IcebergScan(PlacedScan placed, String table, FilterKey filter) implements
             column ->
                 column.matches(
                     "_(file|pos|spec_id|partition|deleted|row_id|last_updated_sequence_number)"));
-    return new LoggedTable.Form("iceberg", columns, Optional.empty(), -1, List.of(), true);
+    return new LoggedTable.Form("iceberg", columns, Optional.empty(), -1, List.of(), true, false);
   }
 
   @Override

@@ -58,7 +58,8 @@ public final class TableGaps {
         table.fullName(),
         switch (kind) {
           case COLUMNS -> name + " may have more columns than the event logs show";
-          case PARTITIONS -> "the sizes file does not say what " + name + " is partitioned by";
+          case PARTITIONS ->
+              "the sizes file does not say all about how " + name + " is partitioned";
           case LAYOUT ->
               "the test cannot reproduce how the rows of " + name + " are bucketed or sorted";
           case FORMAT, SETTING ->

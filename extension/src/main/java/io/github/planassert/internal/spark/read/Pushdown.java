@@ -202,25 +202,6 @@ record Pushdown(
     return scan.get("schema").as(StructType.class);
   }
 
-  /**
-   * With those that the format derives, each of which also keeps the partitions where it is null.
-   */
-  private static List<SparkObject> partitionFilters(SparkObject scan) {
-    List<SparkObject> filters = new ArrayList<>(scan.list("partitionFilters"));
-    Format.of(scan.get("relation"))
-        .ifPresent(
-            format ->
-                scan.find("logicalLink").map(Trees::leaves).stream()
-                    .flatMap(
-                        leaves ->
-                            format
-                                .derivedConditions(leaves.get(0), scan.list("dataFilters"))
-                                .stream())
-                    .map(derived -> derived.is("Or") ? derived.get("left") : derived)
-                    .forEach(filters::add));
-    return filters;
-  }
-
   private static Pushdown ofFiles(SparkObject scan, PlannerSettings settings, SQLConf conf) {
     SparkObject relation = scan.get("relation");
     StandIn.Takes takes =
@@ -272,7 +253,7 @@ record Pushdown(
         refusal != null || Feature.pushdownOf(format).isPresent() || offered.isEmpty(),
         refusal,
         pushed,
-        staticTerms(partitionFilters(scan)),
+        staticTerms(scan.list("partitionFilters")),
         read,
         layout,
         dropped);

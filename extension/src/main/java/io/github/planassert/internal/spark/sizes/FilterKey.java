@@ -59,7 +59,11 @@ public record FilterKey(String shape, String text, String firstDate) {
       boolean continues = !terms.isEmpty() && !ID.matcher(piece).find() && !piece.equals("true");
       terms.add(continues ? terms.remove(terms.size() - 1) + ", " + piece : piece);
     }
-    terms.removeIf(term -> AT_RUN_TIME.matcher(term).find() || KEEPS_ALL.matcher(term).matches());
+    terms.removeIf(
+        term ->
+            AT_RUN_TIME.matcher(term).find()
+                || KEEPS_ALL.matcher(term).matches()
+                || isDerived(term));
     return of(
         terms.stream().map(term -> ID.matcher(term).replaceAll("")).toList(),
         terms.stream()
@@ -118,6 +122,17 @@ public record FilterKey(String shape, String text, String firstDate) {
         .matcher(ID.matcher(conditions).replaceAll(""))
         .results()
         .allMatch(date -> date.group(1) != null);
+  }
+
+  /** Whether Delta has made any of the conditions from one on the source of a generated column. */
+  public static boolean hasDerived(String conditions) {
+    return split(conditions).stream().anyMatch(FilterKey::isDerived);
+  }
+
+  private static boolean isDerived(String term) {
+    int or = term.indexOf(" OR isnull(");
+    return or > 0
+        && term.equals("(" + term.substring(1, or) + " OR isnull(" + term.substring(1, or) + "))");
   }
 
   public boolean keepsAll() {

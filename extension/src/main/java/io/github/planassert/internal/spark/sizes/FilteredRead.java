@@ -8,7 +8,6 @@ import io.github.planassert.internal.spark.bridge.Trees;
 import io.github.planassert.internal.spark.formats.Format;
 import io.github.planassert.internal.spark.formats.IcebergFilters;
 import io.github.planassert.internal.spark.formats.IcebergScans;
-import io.github.planassert.internal.spark.formats.StandIn;
 import io.github.planassert.internal.spark.formats.Storage;
 import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Size;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 
 /** Works out how much of a declared table a filter reads, and what the planner then assumes. */
@@ -134,20 +132,11 @@ final class FilteredRead {
     if (size.analyzed() != null) {
       return size.analyzed() && !mark.data().equals(Declarer.ASSUMED) ? mark.planned() : skipping;
     }
-    boolean mayBeInMetastore =
-        size.isFromLogs()
-            || SQLConf.get().getConfString("spark.sql.catalogImplementation").equals("hive");
-    return mayBeInMetastore && !StandIn.isOne(leaf)
+    return PlannerKnowledge.mayBeInMetastore(leaf, size)
         ? skipping.including(
-            skipping.least(),
+            Math.min(skipping.least(), mark.planned().least()),
             mark.planned().most(),
-            new Size.Doubt(
-                "Spark takes all of "
-                    + size.table()
-                    + " under any filter if the Hive metastore has a size for it",
-                "analyzed = true or analyzed = false in the size of "
-                    + size.table()
-                    + ", as it is in production, or a snapshot"))
+            PlannerKnowledge.inMetastore(size))
         : skipping;
   }
 
@@ -231,7 +220,7 @@ final class FilteredRead {
     SparkObject source = Tables.sourceOf(leaf);
     boolean isIcebergs = IcebergScans.isIcebergs(source);
     String text =
-        (storage == Storage.TABLE_FORMAT ? conditions : terms)
+        (storage == Storage.TABLE_FORMAT ? heeded : terms)
             .stream().map(SparkObject::toString).collect(joining(", "));
     FilterKey key =
         isIcebergs

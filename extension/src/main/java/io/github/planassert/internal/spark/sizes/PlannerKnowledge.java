@@ -3,6 +3,7 @@ package io.github.planassert.internal.spark.sizes;
 import io.github.planassert.internal.model.Gap;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.formats.IcebergScans;
+import io.github.planassert.internal.spark.formats.StandIn;
 import io.github.planassert.internal.spark.formats.Storage;
 import io.github.planassert.internal.spark.formats.TableGaps;
 import io.github.planassert.internal.spark.formats.Tables;
@@ -105,6 +106,8 @@ final class PlannerKnowledge {
                   "analyzed = true or analyzed = false in the size of "
                       + size.table()
                       + ", as it is in production, or a snapshot"));
+    } else if (inCatalog && storage == Storage.TABLE_FORMAT && mayBeInMetastore(leaf, size)) {
+      planned = withoutStatistics.including(data.least(), data.most(), inMetastore(size));
     } else {
       planned = withoutStatistics;
     }
@@ -137,5 +140,23 @@ final class PlannerKnowledge {
                     "rows = ... in the size of "
                         + table
                         + ", analyzed = false if production has no statistics for it, or a snapshot")));
+  }
+
+  /** For a table of a format. Only Delta's take statistics from the catalog. */
+  static boolean mayBeInMetastore(SparkObject leaf, DeclaredSize size) {
+    return leaf.is("LogicalRelation")
+        && !StandIn.isOne(leaf)
+        && (size.isFromLogs()
+            || SQLConf.get().getConfString("spark.sql.catalogImplementation").equals("hive"));
+  }
+
+  static Size.Doubt inMetastore(DeclaredSize size) {
+    return new Size.Doubt(
+        "if the Hive metastore has a size for "
+            + size.table()
+            + ", Spark takes that under any filter",
+        "analyzed = true or analyzed = false in the size of "
+            + size.table()
+            + ", as it is in production, or a snapshot");
   }
 }

@@ -4,10 +4,13 @@ import io.github.planassert.internal.spark.bridge.Scala;
 import io.github.planassert.internal.spark.bridge.Sessions;
 import io.github.planassert.internal.spark.bridge.SparkObject;
 import io.github.planassert.internal.spark.bridge.Trees;
+import io.github.planassert.internal.spark.formats.Format;
 import io.github.planassert.internal.spark.formats.StandIn;
 import io.github.planassert.internal.spark.formats.Storage;
+import io.github.planassert.internal.spark.formats.Tables;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 
 /** Applies a filter to the declared size of the table below it. */
@@ -54,15 +57,31 @@ final class Pruning {
                 : node);
   }
 
-  /** The partition columns of a relation on which a filter can shrink the planner's estimate. */
+  /**
+   * The partition columns, and those that they are generated from, where a filter on them shrinks
+   * the estimate.
+   */
   static List<SparkObject> narrowingColumns(SparkObject leaf) {
     if (!Storage.isRelation(leaf) || !Storage.of(leaf).shrinksByFilters()) {
       return List.of();
     }
     List<String> partitions = Storage.partitionColumnsOf(leaf);
-
+    Optional<Format> format =
+        Format.of(Tables.sourceOf(leaf)).filter(unused -> !partitions.isEmpty());
     return leaf.list("output").stream()
-        .filter(column -> partitions.contains(column.string("name")))
+        .filter(
+            column ->
+                partitions.contains(column.string("name"))
+                    || format
+                        .filter(
+                            own ->
+                                !own.derivedConditions(
+                                        leaf,
+                                        List.of(
+                                            SparkObject.create(
+                                                "catalyst.expressions.IsNull", column)))
+                                    .isEmpty())
+                        .isPresent())
         .toList();
   }
 

@@ -35,6 +35,7 @@ public final class LoggedTable {
   private String format = "unknown";
   private Map<String, Optional<DataType>> partitionColumns = Map.of();
   private boolean knowsPartitions;
+  private boolean generatesPartitions;
   private boolean isBucketed;
   private Definition.@Nullable Buckets buckets;
   private boolean broadcast;
@@ -59,6 +60,7 @@ public final class LoggedTable {
    * @param buckets their number; 0 if it has none, and -1 if the log does not say how many
    * @param bucketedBy empty if the plan does not show that
    * @param tracksPartitions whether the catalog may know its partitions
+   * @param generatesPartitions whether it computes a partition column, by SQL that no log has
    */
   public record Form(
       String format,
@@ -66,7 +68,8 @@ public final class LoggedTable {
       Optional<Map<String, Optional<DataType>>> partitionColumns,
       int buckets,
       List<String> bucketedBy,
-      boolean tracksPartitions) {}
+      boolean tracksPartitions,
+      boolean generatesPartitions) {}
 
   public void add(Form form, boolean isBroadcast, boolean withMetastore) {
     inMetastore |= withMetastore;
@@ -74,6 +77,7 @@ public final class LoggedTable {
     broadcast |= isBroadcast;
     form.columns().forEach((name, type) -> columns.merge(name, type, LoggedTable::wider));
     form.partitionColumns().ifPresent(this::addPartitionColumns);
+    generatesPartitions |= form.generatesPartitions();
     isBucketed |= form.buckets() != 0;
     if (form.buckets() > 0 && !form.bucketedBy().isEmpty()) {
       buckets = new Definition.Buckets(form.buckets(), form.bucketedBy(), List.of());
@@ -151,7 +155,7 @@ public final class LoggedTable {
       String name, boolean isPath, Definition.@Nullable StoredTable earlier) {
     Map<String, Optional<DataType>> all = new LinkedHashMap<>();
     Set<Gap.Kind> unknown = EnumSet.of(Gap.Kind.COLUMNS);
-    if (!knowsPartitions) {
+    if (!knowsPartitions || generatesPartitions) {
       unknown.add(Gap.Kind.PARTITIONS);
     }
     if (isBucketed && buckets == null) {

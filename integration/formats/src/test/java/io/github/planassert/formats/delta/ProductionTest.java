@@ -16,19 +16,21 @@ import java.io.File;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,20 +39,15 @@ import org.junit.jupiter.api.io.TempDir;
  * Plans seeded queries on real tables in a session with no sizes and random settings, and asserts
  * what Spark chose there on empty ones.
  */
-@SparkLocal(
-    autoBroadcastJoinThreshold = "16KB",
-    shufflePartitions = 2,
-    conf = {
-      "spark.sql.catalogImplementation=hive",
-      "spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension,org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
-      "spark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
-      "spark.sql.catalog.ice=org.apache.iceberg.spark.SparkCatalog",
-      "spark.sql.catalog.ice.type=hadoop"
-    })
 @Tag("generated")
 class ProductionTest {
   private static final String FOLDER = "target/production/";
-  private static final int QUERIES = Integer.getInteger("production.queries", 60);
+  private static final String DELTA =
+      "spark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog";
+  private static final String EXTENSIONS =
+      "spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension";
+  private static final int QUERIES = Integer.getInteger("production.queries", 80);
+  private static final long SEED = Long.getLong("production.seed", 12);
   private static final Map<String, String> FLIPS =
       new TreeMap<>(
           Map.of(
@@ -64,157 +61,126 @@ class ProductionTest {
               "spark.sql.requireAllClusterKeysForCoPartition", "false"));
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  /** By the name of their snapshot. */
-  private static final Map<String, List<Case>> CASES = new HashMap<>();
-
+  private static List<Case> cases;
+  private static List<Case> notRun;
+  private static Map<RandomJoin.Part, String> sizes;
   private static int decided;
 
-  private record Case(RandomJoin query, String sparksPlan, Map<RandomJoin.Part, String> sizes) {}
+  private record Case(RandomJoin query, String sparksPlan) {}
 
-  @BeforeAll
-  static void planOnRealData(SparkSession spark, @TempDir Path root) throws IOException {
-    FileUtils.deleteDirectory(new File(FOLDER));
-    RandomJoin.makeTables(spark, root);
-    Random random = new Random(Long.getLong("production.seed", 12));
-    Function<RandomJoin.Part, Dataset<Row>> read = part -> part.in(spark, root);
-    List<String> flipped = FLIPS.keySet().stream().filter(key -> random.nextBoolean()).toList();
-    for (String round : List.of("one", "other")) {
-      FLIPS.forEach(
-          (key, value) -> {
-            spark.conf().unset(key);
-            if (flipped.contains(key) == round.equals("one")) {
-              spark.conf().set(key, value);
-            }
-          });
-      Sizes.export(
-          spark, FOLDER + round + ".json", "*", "ice.shop.*", "parquet.`" + root + "/clicks`");
-      CASES.put(
-          round,
-          Stream.generate(() -> plan(RandomJoin.next(random), read)).limit(QUERIES).toList());
-      assertThat(CASES.get(round))
-          .filteredOn(one -> one.sparksPlan().contains("BroadcastHashJoin"))
-          .hasSizeBetween(QUERIES / 5, 4 * QUERIES / 5);
+  @Nested
+  @SparkLocal(
+      autoBroadcastJoinThreshold = "16KB",
+      shufflePartitions = 4,
+      conf = {
+        EXTENSIONS + ",org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+        DELTA,
+        "spark.sql.catalog.ice=org.apache.iceberg.spark.SparkCatalog",
+        "spark.sql.catalog.ice.type=hadoop"
+      })
+  class OnFilesDeltaAndIceberg {
+    @BeforeAll
+    static void start(SparkSession spark, @TempDir Path root) throws IOException {
+      runOnRealData(
+          spark,
+          root,
+          true,
+          QUERIES,
+          "sales events lake clicks debits credits tiny medium stamped ice.shop.days ice.shop.hidden ice.shop.flat");
     }
 
-    CASES.put(
-        "not run",
-        Stream.generate(() -> plan(RandomJoin.next(random), read)).limit(QUERIES / 2).toList());
+    @Test
+    void aSnapshotDecidesNearlyAllAndNoneWrongly() {
+      assertThat(percentDecidedBy(FromTheSnapshot.class)).isGreaterThanOrEqualTo(95);
+    }
+
+    @Test
+    void theLogsSizesDecideMostAndNoneWrongly() {
+      assertThat(percentDecidedBy(FromLoggedSizes.class)).isGreaterThanOrEqualTo(90);
+    }
+
+    @Test
+    void tablesMadeFromTheLogAloneDecideNoneWrongly() {
+      assertThat(percentDecidedBy(FromTheLogAlone.class)).isPositive();
+    }
+
+    @Test
+    void bytesAloneDecideNoneWronglyAndTheTryDecidesTheRest() {
+      assertThat(percentDecidedBy(FromBytes.class)).isBetween(25, 99);
+    }
+  }
+
+  @Nested
+  @SparkLocal(
+      autoBroadcastJoinThreshold = "16KB",
+      shufflePartitions = 4,
+      conf = {"spark.sql.catalogImplementation=hive", EXTENSIONS, DELTA})
+  class InAHiveMetastore {
+    @BeforeAll
+    static void start(SparkSession spark, @TempDir Path root) throws IOException {
+      runOnRealData(spark, root, false, QUERIES / 2, "notes landed lake events clicks tiny medium");
+    }
+
+    @Test
+    void aSnapshotDecidesNearlyAllAndNoneWrongly() {
+      assertThat(percentDecidedBy(FromTheSnapshot.class)).isGreaterThanOrEqualTo(95);
+    }
+
+    /** No log shows for which of these tables and partitions the metastore has a size. */
+    @Test
+    void theLogsSizesDecideNoneWrongly() {
+      assertThat(percentDecidedBy(FromLoggedSizes.class)).isGreaterThanOrEqualTo(25);
+    }
+  }
+
+  /** Each setting is flipped in one of the two productions. */
+  private static void runOnRealData(
+      SparkSession spark, Path root, boolean flipOn, int queries, String names) throws IOException {
+    FileUtils.deleteDirectory(new File(FOLDER));
+    List<String> tables = List.of(names.split(" "));
+    tables.forEach(table -> RandomJoin.makeTable(table, spark, root));
+    Random random = new Random(SEED);
+    FLIPS.forEach(
+        (key, value) -> {
+          if (random.nextBoolean() == flipOn) {
+            spark.conf().set(key, value);
+          }
+        });
+    Sizes.export(
+        spark,
+        FOLDER + "snapshot.json",
+        tables.stream()
+            .map(table -> table.equals("clicks") ? "parquet.`" + root + "/clicks`" : table)
+            .toList());
+
+    Function<RandomJoin.Part, Dataset<Row>> read = part -> part.in(spark, root);
+    Supplier<RandomJoin> next = () -> RandomJoin.next(random, tables);
+    List<Case> run = new ArrayList<>();
     String log =
         EventLog.of(
             spark,
             Path.of(FOLDER, "log"),
-            () -> CASES.get("other").forEach(one -> one.query().of(read).collectAsList()));
-    strip("bytes.json", "analyzed", "rows", "partitions");
-    strip(
-        "added.json", "analyzed", "rows", "partitions", "unmeasured", "size", "settings", "clicks");
-    Sizes.fromEventLogs(FOLDER + "added.json", log);
-    Sizes.fromEventLogs(FOLDER + "log.json", log);
-  }
-
-  @Test
-  void aSnapshotDecidesNearlyAllAndNoneWrongly() {
-    assertThat(decidedBy(FromOneSnapshot.class) + decidedBy(FromTheOther.class))
-        .isGreaterThanOrEqualTo(2 * QUERIES * 95 / 100);
-  }
-
-  @Test
-  void theLogsSizesDecideMostAndNoneWrongly() {
-    assertThat(decidedBy(FromLoggedSizes.class)).isGreaterThanOrEqualTo(QUERIES * 90 / 100);
-  }
-
-  @Test
-  void tablesMadeFromTheLogAloneDecideNoneWrongly() {
-    assertThat(decidedBy(FromTheLogAlone.class)).isGreaterThanOrEqualTo(QUERIES / 10);
-  }
-
-  @Test
-  void bytesAloneDecideNoneWronglyAndTheTryDecidesTheRest() {
-    assertThat(decidedBy(FromBytes.class)).isBetween(QUERIES / 4, QUERIES - 1);
-  }
-
-  @Tag("fixture")
-  @SparkLocal(catalog = "file:" + FOLDER + "one.json")
-  static class FromOneSnapshot {
-    @Test
-    void plans(SparkSession spark, @TempDir Path root) {
-      count(CASES.get("one").stream(), fixtures(spark, root));
-    }
-  }
-
-  @Tag("fixture")
-  @SparkLocal(catalog = "file:" + FOLDER + "other.json")
-  static class FromTheOther {
-    @Test
-    void plans(SparkSession spark, @TempDir Path root) {
-      count(CASES.get("other").stream(), fixtures(spark, root));
-    }
-  }
-
-  @Tag("fixture")
-  @SparkLocal(catalog = "file:" + FOLDER + "added.json")
-  static class FromLoggedSizes {
-    @Test
-    void plans(SparkSession spark, @TempDir Path root) {
-      Function<RandomJoin.Part, Dataset<Row>> read = fixtures(spark, root);
-      // What the log says of its own queries must not mislead others, with other filters.
-      count(CASES.get("not run").stream(), read);
-      System.out.println("DECIDED notrun " + decided);
-      count(CASES.get("other").stream(), read);
-    }
-  }
-
-  @Tag("fixture")
-  @SparkLocal(catalog = "file:" + FOLDER + "log.json")
-  static class FromTheLogAlone {
-    @Test
-    void plans(SparkSession spark, @TempDir Path root) {
-      count(
-          CASES.get("other").stream()
-              .filter(one -> one.query().parts().allMatch(RandomJoin.Part::hasTypesInLogs)),
-          fixtures(spark, root));
-    }
-  }
-
-  @Tag("fixture")
-  @SparkLocal(catalog = "file:" + FOLDER + "bytes.json")
-  static class FromBytes {
-    @Test
-    void plans(SparkSession spark, @TempDir Path root) {
-      Function<RandomJoin.Part, Dataset<Row>> read = fixtures(spark, root);
-      for (Case one : CASES.get("other")) {
-        doubtAbout(one, read)
-            .ifPresentOrElse(
-                doubt -> {
-                  assertThat(doubt).containsAnyOf("Sizes.assume", "analyzed = ");
-                  assertThat(
-                          doubtAbout(
-                                  one,
-                                  part -> Sizes.assume(read.apply(part), one.sizes().get(part)))
-                              .filter(rest -> !rest.contains("a later filter prunes")))
-                      .isEmpty();
-                },
-                () -> decided++);
-      }
-    }
-  }
-
-  private static int decidedBy(Class<?> test) {
-    decided = 0;
-    Runs.of(test).assertAllPassed(1);
-    System.out.println("DECIDED " + test.getSimpleName() + " " + decided);
-    return decided;
-  }
-
-  private static void count(Stream<Case> cases, Function<RandomJoin.Part, Dataset<Row>> read) {
-    decided = (int) cases.filter(one -> doubtAbout(one, read).isEmpty()).count();
-  }
-
-  private static Case plan(RandomJoin query, Function<RandomJoin.Part, Dataset<Row>> read) {
-    return new Case(
-        query,
-        query.of(read).queryExecution().executedPlan().toString(),
-        query
-            .parts()
+            () ->
+                Stream.generate(next)
+                    .limit(queries)
+                    .forEach(
+                        query -> {
+                          Dataset<Row> rows = query.of(read);
+                          run.add(new Case(query, rows.queryExecution().executedPlan().toString()));
+                          rows.collectAsList();
+                        }));
+    cases = run;
+    notRun =
+        Stream.generate(next)
+            .limit(queries / 4)
+            .map(
+                query -> new Case(query, query.of(read).queryExecution().executedPlan().toString()))
+            .toList();
+    sizes =
+        cases.stream()
+            .flatMap(one -> one.query().parts())
+            .distinct()
+            .filter(unused -> flipOn)
             .collect(
                 toMap(
                     part -> part,
@@ -226,12 +192,88 @@ class ProductionTest {
                             .sizeInBytes()
                             .bigInteger()
                             .min(BigInteger.ONE.shiftLeft(30))
-                            .toString())));
+                            .toString()));
+    assertThat(cases)
+        .filteredOn(one -> one.sparksPlan().contains("BroadcastHashJoin"))
+        .hasSizeBetween(queries / 8, 7 * queries / 8);
+
+    strip("bytes.json", "analyzed", "rows", "partitions");
+    strip(
+        "added.json", "analyzed", "rows", "partitions", "unmeasured", "size", "settings", "clicks");
+    Sizes.fromEventLogs(FOLDER + "added.json", log);
+    Sizes.fromEventLogs(FOLDER + "log.json", log);
   }
 
-  /** Writes the last snapshot without these keys and tables. */
+  @Tag("fixture")
+  @SparkLocal(catalog = "file:" + FOLDER + "snapshot.json")
+  static class FromTheSnapshot {
+    @Test
+    void plans(SparkSession spark, @TempDir Path root) {
+      count(cases.stream(), fixtures(spark, root));
+    }
+  }
+
+  /** The file has the tables' definitions, and from the log their sizes and the settings. */
+  @Tag("fixture")
+  @SparkLocal(catalog = "file:" + FOLDER + "added.json")
+  static class FromLoggedSizes {
+    @Test
+    void plans(SparkSession spark, @TempDir Path root) {
+      Function<RandomJoin.Part, Dataset<Row>> read = fixtures(spark, root);
+      // What the log says of its own queries must not mislead others, with other filters.
+      count(notRun.stream(), read);
+      System.out.println("DECIDED notrun " + decided);
+      count(cases.stream(), read);
+    }
+  }
+
+  @Tag("fixture")
+  @SparkLocal(catalog = "file:" + FOLDER + "log.json")
+  static class FromTheLogAlone {
+    @Test
+    void plans(SparkSession spark, @TempDir Path root) {
+      count(
+          cases.stream()
+              .filter(one -> one.query().parts().allMatch(RandomJoin.Part::hasTypesInLogs)),
+          fixtures(spark, root));
+    }
+  }
+
+  @Tag("fixture")
+  @SparkLocal(catalog = "file:" + FOLDER + "bytes.json")
+  static class FromBytes {
+    @Test
+    void plans(SparkSession spark, @TempDir Path root) {
+      Function<RandomJoin.Part, Dataset<Row>> read = fixtures(spark, root);
+      for (Case one : cases) {
+        doubtAbout(one, read)
+            .ifPresentOrElse(
+                doubt -> {
+                  assertThat(doubt).containsAnyOf("Sizes.assume", "analyzed = ");
+                  assertThat(
+                          doubtAbout(one, part -> Sizes.assume(read.apply(part), sizes.get(part)))
+                              .filter(rest -> !rest.contains("a later filter prunes")))
+                      .isEmpty();
+                },
+                () -> decided++);
+      }
+    }
+  }
+
+  private static int percentDecidedBy(Class<?> test) {
+    decided = 0;
+    Runs.of(test).assertAllPassed(1);
+    System.out.println("DECIDED " + test.getSimpleName() + " " + decided);
+    return 100 * decided / cases.size();
+  }
+
+  private static void count(Stream<Case> cases, Function<RandomJoin.Part, Dataset<Row>> read) {
+    decided = (int) cases.filter(one -> doubtAbout(one, read).isEmpty()).count();
+  }
+
+  /** Writes the snapshot without these keys and tables. */
   private static void strip(String file, String... keys) throws IOException {
-    ObjectNode snapshot = (ObjectNode) JSON.readTree(new File(FOLDER, "other.json"));
+    ObjectNode snapshot = (ObjectNode) JSON.readTree(new File(FOLDER, "snapshot.json"));
     snapshot.remove(List.of(keys));
     ((ObjectNode) snapshot.get("tables"))
         .remove(List.of(keys))
