@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The program that reads event logs into a module's sizes file. */
@@ -12,6 +13,9 @@ public final class SizesCommand {
 
   /** It streams the logs, so it needs no more for large ones. */
   public static final String HEAP = "-Xmx512m";
+
+  /** Spark looks up the machine's name as it loads, and warns or fails if that is not set up. */
+  public static final Map<String, String> ENVIRONMENT = Map.of("SPARK_LOCAL_IP", "127.0.0.1");
 
   private SizesCommand() {}
 

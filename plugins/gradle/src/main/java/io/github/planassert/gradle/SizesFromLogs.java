@@ -66,6 +66,7 @@ public abstract class SizesFromLogs extends DefaultTask {
                   java.setClasspath(getClassPath());
                   java.getMainClass().set(SizesCommand.MAIN_CLASS);
                   java.jvmArgs(SizesCommand.HEAP);
+                  java.environment(SizesCommand.ENVIRONMENT);
                   java.args(arguments);
                   java.setIgnoreExitValue(true);
                 })

@@ -97,7 +97,8 @@ public final class SizesMojo extends AbstractMojo {
                 SizesCommand.MAIN_CLASS));
     command.addAll(arguments);
     ProcessBuilder program = new ProcessBuilder(command);
-    // Spark's is too long for a command line on Windows.
+    program.environment().putAll(SizesCommand.ENVIRONMENT);
+    // Spark's class path is too long for a command line on Windows.
     program
         .environment()
         .put("CLASSPATH", jars.stream().map(File::getPath).collect(joining(File.pathSeparator)));
