@@ -18,11 +18,12 @@ final class Application {
   private static final int MOST_OPEN = 500;
 
   private final Sightings seen;
-  private final Counts counts = new Counts();
+
   private final NavigableMap<Long, Map<Long, PlacedScan>> open = new TreeMap<>();
   private final Map<Map<String, String>, Map<String, String>> settingsByChanges =
       Counts.recent(100);
   private @Nullable Map<String, String> environment;
+  private Counts counts = new Counts();
   private long time;
 
   Application(Sightings seen) {
@@ -33,7 +34,10 @@ final class Application {
     return counts;
   }
 
+  /** Several logs may have been joined into one file, and each counts its ids from 0. */
   void start(long timestamp) {
+    end();
+    counts = new Counts();
     time = timestamp;
   }
 

@@ -41,7 +41,7 @@ interface LoggedScan {
             rows ->
                 span(
                     rows.count(),
-                    skipsNone && rows.stage().whole() && !scan.limited() && !scan.merged()))
+                    skipsNone && rows.stage().whole() && !scan.limited() && !scan.abandoned()))
         .orElse(null);
   }
 

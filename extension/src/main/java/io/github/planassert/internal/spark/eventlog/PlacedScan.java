@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  *
  * @param broadcast whether the first plan broadcasts what comes of it
  * @param limited whether a limit may stop it early
- * @param merged whether a join may stop it early, when its other side ends
+ * @param abandoned whether a join or a function of the job's may stop it early
  * @param repeated whether a Cartesian product runs it several times
  * @param filter the text of the filter right above it, or empty
  * @param clusteredBy the keys of a join or an aggregate that takes its rows without a shuffle, as a
@@ -20,7 +20,7 @@ record PlacedScan(
     PlanNode node,
     boolean broadcast,
     boolean limited,
-    boolean merged,
+    boolean abandoned,
     boolean repeated,
     String filter,
     String clusteredBy) {
@@ -49,7 +49,7 @@ record PlacedScan(
         node,
         broadcast || other.broadcast,
         limited || other.limited,
-        merged || other.merged,
+        abandoned || other.abandoned,
         repeated || other.repeated,
         filter,
         clusteredBy);
@@ -67,7 +67,7 @@ record PlacedScan(
               node.children().get(i),
               broadcast || (isFirstPlan && name.equals("BroadcastExchange")),
               goesOn && (limited || name.endsWith("Limit")),
-              goesOn && (merged || name.startsWith("SortMergeJoin")),
+              goesOn && (abandoned || name.matches("SortMergeJoin.*|MapPartitions.*|.*MapIn.*")),
               goesOn && (repeated || name.equals("CartesianProduct")),
               wraps ? filter : name.equals("Filter") ? node.text() : "",
               (wraps || KEEPS_CLUSTERS.matcher(name).matches())

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.planassert.internal.model.Gap;
+import io.github.planassert.internal.spark.bridge.SettingTypes;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Logged;
 import io.github.planassert.internal.spark.sizes.Partitions;
@@ -161,6 +162,13 @@ public final class SizesFile {
               view.requiredText("sql")));
     }
     Map<String, String> settings = root.at("settings").settings(PlannerKeys::isSetting);
+    // A newer Spark refuses some settings that it has removed.
+    settings
+        .entrySet()
+        .removeIf(
+            setting ->
+                !SettingTypes.isRegistered(setting.getKey())
+                    && !SettingTypes.takes(setting.getKey(), setting.getValue()));
     List<String> varying = root.at("logged").only("settings", "varying").texts("varying");
     if (!varying.isEmpty()) {
       settings.put(PlannerKeys.VARYING, String.join(",", varying));
