@@ -47,7 +47,8 @@ public final class Sizes {
    * catalog. It reads metadata only. A view that cannot be read is named on the standard error
    * stream, and left out.
    *
-   * @param path a local file, which is replaced only if every table could be read
+   * @param path a local file, which is replaced only if it is a sizes file and every table could be
+   *     read
    * @param tables names, or patterns such as {@code sales.*}; one that starts with {@code !} leaves
    *     out what it fits
    */
@@ -95,6 +96,18 @@ public final class Sizes {
    * spark-submit}. With {@code --from-logs FILE LOG...}, it reads event logs instead.
    */
   public static void main(String[] arguments) {
+    try {
+      run(arguments);
+    } catch (IllegalArgumentException misuse) {
+      // The message says what to do, and a stack trace would bury it.
+      if (misuse.getCause() == null) {
+        misuse.setStackTrace(new StackTraceElement[0]);
+      }
+      throw misuse;
+    }
+  }
+
+  private static void run(String[] arguments) {
     if (arguments.length > 1 && arguments[0].equals("--from-logs")) {
       fromEventLogs(arguments[1], Arrays.copyOfRange(arguments, 2, arguments.length));
       return;

@@ -263,6 +263,11 @@ class EventLogsTest {
     void cannotTell(SparkSession spark) {
       assertThatThrownBy(() -> assertThatPlan(spark.sql(ONE_DAY.formatted(2))).broadcasts("orders"))
           .hasMessageContainingAll("cannot tell", "differ in spark.sql.autoBroadcastJoinThreshold");
+      assertThatThrownBy(
+              () ->
+                  assertThatPlan(spark.sql("SELECT * FROM visits JOIN users USING (id)"))
+                      .usesBroadcastHashJoin())
+          .hasMessageContainingAll("cannot tell", "differ in spark.sql.autoBroadcastJoinThreshold");
     }
 
     @Test

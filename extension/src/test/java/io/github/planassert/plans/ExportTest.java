@@ -14,6 +14,7 @@ import io.github.planassert.internal.spark.snapshot.SnapshotText;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,6 +61,18 @@ class ExportTest {
         .toIterable()
         .containsExactly("orders");
     assertThatThrownBy(() -> export("*", "!temp_*")).hasMessageContaining("\"!temp_*\" fits none");
+  }
+
+  @Test
+  void replacesNoFileButASizesFile() throws IOException {
+    spark.sql("CREATE TABLE t (id INT) USING parquet");
+    Path script = Files.writeString(folder.resolve("job.py"), "tables = []");
+    Files.writeString(folder.resolve("snapshot.json"), "<<<<<<< ours\n{\"tables\": {");
+
+    assertThatThrownBy(() -> Sizes.export(spark, script, "t"))
+        .hasMessageContaining("job.py is not a sizes file");
+    assertThat(script).hasContent("tables = []");
+    assertThat(export("t").get("tables").has("t")).isTrue();
   }
 
   @Test

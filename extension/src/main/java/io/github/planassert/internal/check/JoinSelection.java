@@ -24,9 +24,10 @@ public final class JoinSelection {
     String expected = article(strategy);
     List<Join> found =
         plan.nodes(Join.class).stream().filter(join -> join.strategy() == strategy).toList();
-    if (found.stream().allMatch(join -> SizeDoubts.inStrategyOf(plan, join).isPresent())) {
-      Check.of(plan, expected, RestsOn.STRATEGIES).provedByOneNode().require();
-    }
+    boolean proved = found.stream().anyMatch(join -> SizeDoubts.inStrategyOf(plan, join).isEmpty());
+    Check.of(plan, expected, proved ? RestsOn.NO_SIZE : RestsOn.STRATEGIES)
+        .provedByOneNode()
+        .require();
     if (found.isEmpty()) {
       Explanation why =
           Explanation.ofEach(plan.joins(), join -> new JoinDiagnosis(plan, join).whyNot(strategy));

@@ -1,6 +1,7 @@
 package io.github.planassert.internal.run;
 
 import io.github.planassert.internal.spark.eventlog.EventLogs;
+import io.github.planassert.internal.spark.snapshot.Progress;
 import io.github.planassert.internal.spark.snapshot.SnapshotExport;
 import io.github.planassert.internal.spark.snapshot.SnapshotText;
 import io.github.planassert.internal.text.TextFiles;
@@ -18,6 +19,8 @@ public final class SizeFiles {
   /** A scheme has two letters or more, and a Windows drive has one. */
   private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:[/\\\\].*");
 
+  private static final Pattern SIZES_KEY = Pattern.compile("\"(tables|views)\"\\s*:\\s*\\{");
+
   private SizeFiles() {}
 
   /** Takes the file, then the event logs. */
@@ -32,18 +35,36 @@ public final class SizeFiles {
 
   public static void addLogs(String path, List<String> logs) {
     Path file = local(path);
-    Optional<String> text = Optional.of(file).filter(Files::isRegularFile).map(TextFiles::read);
+
     TextFiles.write(
         file,
         EventLogs.addTo(
-            path, text, logs.stream().map(SizeFiles::local).toList(), TextFiles.MOST_BYTES));
+            path,
+            textOf(file),
+            logs.stream().map(SizeFiles::local).toList(),
+            TextFiles.MOST_BYTES));
   }
 
   public static void export(
       SparkSession spark, String path, List<String> tables, boolean withValues) {
+    Path file = local(path);
+    String earlier = textOf(file).orElse("");
+    // Not parsed, since a new export is the way out of a merge conflict or a newer format.
+    if (!earlier.isBlank() && !SIZES_KEY.matcher(earlier).find()) {
+      throw new IllegalArgumentException(
+          path + " is not a sizes file, so it is left as it is. Name another file, or delete it.");
+    }
     TextFiles.write(
-        local(path),
+        file,
         SnapshotText.print(SnapshotExport.of(spark, tables, withValues), TextFiles.MOST_BYTES));
+    if (earlier.contains("\"logged\"")) {
+      Progress.tell(
+          "the snapshot has replaced what event logs gave " + path + ". Add the logs again.");
+    }
+  }
+
+  private static Optional<String> textOf(Path file) {
+    return Optional.of(file).filter(Files::isRegularFile).map(TextFiles::read);
   }
 
   public static Path local(String path) {

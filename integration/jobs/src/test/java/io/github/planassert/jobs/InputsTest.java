@@ -106,6 +106,25 @@ class InputsTest extends OnOwnSpark {
   }
 
   @Test
+  void ofTablesWithTheSameColumnsAViewIsTheOneOfItsName() {
+    String twin =
+        "{\"format\": \"parquet\", \"schema\": [\"id BIGINT\", \"name STRING\"], \"size\": \"1MB\"}";
+    Guarded guarded =
+        guarded()
+            .withSizes(
+                "{\"tables\": {\"shop.stores\": " + twin + ", \"shop.depots\": " + twin + "}}");
+
+    assertThat(
+            guarded.accept(
+                onRows(
+                    () -> {
+                      stores().createOrReplaceTempView("stores");
+                      return Pipeline.LOOKUP.of(orders(), SparkSession.active().table("stores"));
+                    })))
+        .contains("Scan shop.stores", "BroadcastHashJoin");
+  }
+
+  @Test
   void aColumnThatIsNoLongerDroppedIsAChangeThatPasses() {
     assertThat(guarded().afterEdit(onRows(() -> Jobs.withoutAmounts(orders())))).isEmpty();
     assertThat(

@@ -2,7 +2,9 @@ package io.github.planassert.internal.spark.eventlog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.planassert.internal.spark.bridge.SettingTypes;
 import io.github.planassert.internal.spark.snapshot.PlannerKeys;
+import io.github.planassert.plan.PlannerSettings;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +24,7 @@ final class Application {
   private final NavigableMap<Long, Map<Long, PlacedScan>> open = new TreeMap<>();
   private final Map<Map<String, String>, Map<String, String>> settingsByChanges =
       Counts.recent(100);
+  private final Map<Map<String, String>, Long> thresholds = Counts.recent(100);
   private @Nullable Map<String, String> environment;
   private Counts counts = new Counts();
   private long time;
@@ -61,6 +64,12 @@ final class Application {
                 return PlannerKeys.changedAmong(all);
               });
       seen.settings().add(settings, joins(plan), time);
+      for (PlacedScan placed : scans) {
+        if (placed.side() != PlacedScan.Side.NONE) {
+          LoggedScan.of(placed)
+              .ifPresent(scan -> seen.addJoin(scan, placed.side(), thresholdIn(settings)));
+        }
+      }
     }
     note(id, scans);
   }
@@ -104,6 +113,15 @@ final class Application {
     if (open.size() > MOST_OPEN) {
       endQuery(open.firstKey());
     }
+  }
+
+  private long thresholdIn(Map<String, String> settings) {
+    return thresholds.computeIfAbsent(
+        settings,
+        unused ->
+            Long.parseLong(
+                SettingTypes.meaning(
+                    PlannerSettings.THRESHOLD_KEY, settings.get(PlannerSettings.THRESHOLD_KEY))));
   }
 
   private static boolean joins(PlanNode node) {

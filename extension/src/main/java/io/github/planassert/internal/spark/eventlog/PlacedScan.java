@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
  * A scan, with what the operators above it mean for its counts.
  *
  * @param broadcast whether the first plan broadcasts what comes of it
+ * @param side what the first plan does with its rows, where only their size or a hint decides that
  * @param limited whether a limit may stop it early
  * @param abandoned whether a join or a function of the job's may stop it early
  * @param repeated whether a Cartesian product runs it several times
@@ -19,11 +20,20 @@ import java.util.regex.Pattern;
 record PlacedScan(
     PlanNode node,
     boolean broadcast,
+    Side side,
     boolean limited,
     boolean abandoned,
     boolean repeated,
     String filter,
     String clusteredBy) {
+  enum Side {
+    NONE,
+    BROADCAST,
+    SHUFFLED
+  }
+
+  private static final Pattern MAY_BUILD_LEFT = Pattern.compile("], (Inner|Cross|RightOuter)");
+  private static final Pattern MAY_BUILD_RIGHT = Pattern.compile("], (Inner|Cross|Left|Existence)");
   private static final Pattern WRAPPER =
       Pattern.compile("ColumnarToRow|InputAdapter|WholeStageCodegen.*");
   private static final Pattern BOUNDARY =
@@ -39,7 +49,8 @@ record PlacedScan(
    */
   static List<PlacedScan> in(PlanNode plan, boolean isFirstPlan) {
     List<PlacedScan> found = new ArrayList<>();
-    new PlacedScan(plan, false, false, false, false, "", "").collect(isFirstPlan, false, found);
+    new PlacedScan(plan, false, Side.NONE, false, false, false, "", "")
+        .collect(isFirstPlan, false, found);
     return found;
   }
 
@@ -48,6 +59,7 @@ record PlacedScan(
     return new PlacedScan(
         node,
         broadcast || other.broadcast,
+        side == Side.NONE ? other.side : side,
         limited || other.limited,
         abandoned || other.abandoned,
         repeated || other.repeated,
@@ -66,6 +78,7 @@ record PlacedScan(
       new PlacedScan(
               node.children().get(i),
               broadcast || (isFirstPlan && name.equals("BroadcastExchange")),
+              isFirstPlan ? sideOf(i) : Side.NONE,
               goesOn && (limited || name.endsWith("Limit")),
               goesOn && (abandoned || name.matches("SortMergeJoin.*|MapPartitions.*|.*MapIn.*")),
               goesOn && (repeated || name.equals("CartesianProduct")),
@@ -78,6 +91,22 @@ record PlacedScan(
               (wraps || name.equals("Sort")) ? underAggregate : name.endsWith("Aggregate"),
               found);
     }
+  }
+
+  private Side sideOf(int child) {
+    String name = node.name();
+    if (name.equals("BroadcastExchange")) {
+      return Side.BROADCAST;
+    }
+    if (name.matches("(SortMerge|ShuffledHash)Join")
+        && (child == 0 ? MAY_BUILD_LEFT : MAY_BUILD_RIGHT).matcher(node.text()).find()) {
+      return Side.SHUFFLED;
+    }
+    return name.equals("Exchange")
+            || WRAPPER.matcher(name).matches()
+            || KEEPS_CLUSTERS.matcher(name).matches()
+        ? side
+        : Side.NONE;
   }
 
   /**

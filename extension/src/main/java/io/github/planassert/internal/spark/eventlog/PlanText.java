@@ -49,8 +49,8 @@ final class PlanText {
           columns.put(
               field.substring(0, colon),
               TYPES.computeIfAbsent(field.substring(colon + 1), PlanText::type));
+          start = i + 1;
         }
-        start = i + 1;
       }
     }
     return columns;

@@ -2,6 +2,7 @@ package io.github.planassert.internal.spark.eventlog;
 
 import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.internal.spark.sizes.Logged;
+import io.github.planassert.internal.spark.sizes.Span;
 import io.github.planassert.internal.spark.snapshot.LoggedFile;
 import io.github.planassert.internal.spark.snapshot.LoggedSettings;
 import io.github.planassert.internal.spark.snapshot.LoggedTable;
@@ -15,6 +16,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataTypes;
 
 /** What all the logs have shown so far. */
 final class Sightings {
@@ -40,7 +43,7 @@ final class Sightings {
     LoggedTable table =
         name.contains("/")
             ? paths.computeIfAbsent(steady(name), unused -> new LoggedTable())
-            : tables.computeIfAbsent(Tables.ofNameOrPath(name).name(), unused -> new LoggedTable());
+            : inCatalog(name);
     table.add(
         scan.form(),
         broadcast,
@@ -52,6 +55,36 @@ final class Sightings {
               + MOST_TABLES
               + " tables and paths. Name only the logs of the jobs that are tested.");
     }
+  }
+
+  /**
+   * Spark scales a table's size by the width of the columns that are read, and compares that with
+   * the threshold.
+   */
+  void addJoin(LoggedScan scan, PlacedScan.Side side, long threshold) {
+    if (threshold <= 0
+        || scan.table().contains("/")
+        || scan instanceof IcebergScan
+        || !scan.filter().keepsAll()) {
+      return;
+    }
+    LoggedTable.Form form = scan.form();
+    long width =
+        8
+            + Stream.concat(
+                    form.columns().values().stream(),
+                    form.partitionColumns().orElse(Map.of()).values().stream())
+                .mapToLong(type -> type.orElse(DataTypes.StringType).defaultSize())
+                .sum();
+    inCatalog(scan.table())
+        .addJoin(
+            side == PlacedScan.Side.BROADCAST
+                ? new Span(0, threshold / width)
+                : Span.atLeast(threshold / width));
+  }
+
+  private LoggedTable inCatalog(String name) {
+    return tables.computeIfAbsent(Tables.ofNameOrPath(name).name(), unused -> new LoggedTable());
   }
 
   /** Gives the number of tables and paths. */

@@ -86,7 +86,7 @@ final class InputTables {
                                 .add(table)));
     open.forEach(
         input ->
-            matchOf(input)
+            matchOf(input, ownNames.get(input))
                 .ifPresent(
                     table ->
                         claimants
@@ -96,7 +96,7 @@ final class InputTables {
       Table own = ownNames.get(input);
       if (own != null && !tables.containsKey(input)) {
         Optional<Table> match =
-            matchOf(input)
+            matchOf(input, own)
                 .filter(
                     table ->
                         input.isInput() && claimants.getOrDefault(table, Set.of()).size() == 1);
@@ -135,9 +135,10 @@ final class InputTables {
         .findFirst();
   }
 
-  private Optional<Table> matchOf(Boundary input) {
+  private Optional<Table> matchOf(Boundary input, @Nullable Table own) {
     return matches.computeIfAbsent(
-        input.identity(), unused -> production.withColumns(input.columns()));
+        input.identity(),
+        unused -> production.withColumns(input.columns(), own == null ? "" : own.name()));
   }
 
   void noteRdd(UserFrames call, @Nullable Table table) {

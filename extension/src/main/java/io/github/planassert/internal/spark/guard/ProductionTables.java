@@ -43,10 +43,10 @@ final class ProductionTables {
   }
 
   /**
-   * The one table that has all the columns. One that is small enough to broadcast must have no
-   * others.
+   * The one table that has all the columns, or of several the one with this name. One that is small
+   * enough to broadcast must have no others.
    */
-  Optional<Table> withColumns(List<String> columns) {
+  Optional<Table> withColumns(List<String> columns, String name) {
     Set<String> wanted =
         columns.stream().map(column -> column.toLowerCase(Locale.ROOT)).collect(toSet());
     long threshold = SQLConf.get().autoBroadcastJoinThreshold();
@@ -71,7 +71,11 @@ final class ProductionTables {
             .map(ProductionTables::tableOf)
             .distinct()
             .toList();
-    return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
+    List<Table> best =
+        fitting.size() == 1
+            ? fitting
+            : fitting.stream().filter(table -> table.hasName(name, false)).toList();
+    return best.size() == 1 ? Optional.of(best.get(0)) : Optional.empty();
   }
 
   static StandIns.Layout layoutOf(Definition.StoredTable table) {

@@ -14,14 +14,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param whole without the figures that the file states itself
  * @param broadcast whether any run broadcast it
+ * @param byJoins the size that production's planner had, divided by the width of a row, if no hint
+ *     chose the strategy of a join
  * @param byRows whether its format gives Spark rows times width, and not its bytes
  * @param reads by the {@link FilterKey#shape} of their filter, then by its {@link FilterKey#values}
  */
 public record Logged(
-    Amount whole, boolean broadcast, boolean byRows, Map<String, Map<String, Amount>> reads) {
+    Amount whole,
+    boolean broadcast,
+    @Nullable Span byJoins,
+    boolean byRows,
+    Map<String, Map<String, Amount>> reads) {
 
   /** No log has shown it. */
-  public static final Logged NOTHING = new Logged(Amount.NONE, false, false, Map.of());
+  public static final Logged NOTHING = new Logged(Amount.NONE, false, null, false, Map.of());
 
   private static final double BYTES_PER_ROW = 20;
 
@@ -95,10 +101,14 @@ public record Logged(
         "the event logs give only a range for what is read of " + table, remedy(table));
   }
 
+  Stream<Amount> amounts() {
+    return Stream.concat(
+        Stream.of(whole), reads.values().stream().flatMap(shape -> shape.values().stream()));
+  }
+
   /** The least that any scan found a row to take; empty if none counted both. */
   OptionalDouble bytesPerRow() {
-    return Stream.concat(
-            Stream.of(whole), reads.values().stream().flatMap(shape -> shape.values().stream()))
+    return amounts()
         .flatMapToDouble(
             amount ->
                 amount.size != null

@@ -1,11 +1,13 @@
 package io.github.planassert.internal.spark.sizes;
 
 import io.github.planassert.plan.Size;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Narrows what is known of a filtered read by the runs that read the table in the same way. */
@@ -51,22 +53,22 @@ final class LoggedReads {
     Logged.Amount onOtherDates =
         all(values -> mayShiftDates && values.startsWith(key.text() + " "));
     Span seen = measure.apply(onOtherDates);
-    if (seen != null && seen.isClosed()) {
+    if (seen != null && isTelling(seen)) {
       Size.Doubt doubt =
           new Size.Doubt(
               "the event logs show this filter on " + table.table() + " only with other dates",
               PartitionShare.assumeRemedy(table.table()));
-      double average = averageFor(onOtherDates, measure).orElse((double) seen.most());
+      DoubleSummaryStatistics averages = averagesFor(onOtherDates, measure).summaryStatistics();
       return new Extent(
               (double) seen.least() / BETWEEN_DATES,
               (double) seen.most(),
               (double) seen.most() * BETWEEN_DATES,
               List.of(doubt))
-          .including(average, average, doubt);
+          .including(averages.getMin(), averages.getMax(), doubt);
     }
     // Other values may keep any share, but these are the best figure for a baseline.
     Span alike = measure.apply(all(values -> true));
-    return alike != null && alike.isClosed() ? otherwise.usually((double) alike.most()) : otherwise;
+    return alike != null && isTelling(alike) ? otherwise.usually((double) alike.most()) : otherwise;
   }
 
   private Logged.Amount all(Predicate<String> values) {
@@ -82,12 +84,26 @@ final class LoggedReads {
                         new Span(Math.min(a.least(), b.least()), Math.max(a.most(), b.most()))));
   }
 
-  /** What as many partitions hold on average. */
-  private Optional<Double> averageFor(
+  /** A read that found nothing, as before a day's data has landed, says nothing of other values. */
+  private static boolean isTelling(Span seen) {
+    return seen.isClosed() && seen.most() > 0;
+  }
+
+  /** What as many partitions hold on average, by each other read of the table. */
+  private DoubleStream averagesFor(
       Logged.Amount read, Function<Logged.Amount, @Nullable Span> measure) {
-    Logged.Amount whole = table.logged().whole();
-    return Optional.ofNullable(measure.apply(whole))
-        .filter(all -> all.isClosed() && whole.partitions() > 0 && read.partitions() > 0)
-        .map(all -> (double) all.most() * (double) read.partitions() / (double) whole.partitions());
+    return table
+        .logged()
+        .amounts()
+        .filter(other -> other.partitions() > 0 && read.partitions() > 0)
+        .flatMapToDouble(
+            other ->
+                Stream.ofNullable(measure.apply(other))
+                    .filter(Span::isClosed)
+                    .mapToDouble(
+                        all ->
+                            (double) all.most()
+                                * (double) read.partitions()
+                                / (double) other.partitions()));
   }
 }

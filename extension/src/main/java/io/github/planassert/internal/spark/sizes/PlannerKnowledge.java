@@ -111,7 +111,8 @@ final class PlannerKnowledge {
     } else {
       planned = withoutStatistics;
     }
-    Mark mark = new Mark(size, data, planned, 1, Set.of());
+    Mark mark =
+        new Mark(size, data, inCatalog ? perhapsStale(leaf, size, planned) : planned, 1, Set.of());
     boolean mayBeCounted =
         storage != Storage.SILENT
             && size.hasStatistics().isEmpty()
@@ -119,6 +120,33 @@ final class PlannerKnowledge {
     return mayBeCounted && (SQLConf.get().cboEnabled() || SQLConf.get().planStatsEnabled())
         ? uncounted(mark.with(Mark.Trait.UNCOUNTED))
         : mark;
+  }
+
+  /**
+   * Spark plans by the catalog's size however old that is, and a log has only the size of the
+   * files.
+   */
+  private static Extent perhapsStale(SparkObject leaf, DeclaredSize size, Extent planned) {
+    Span suggested = size.logged().byJoins();
+    if (suggested == null || !size.isFromLogs() || size.analyzed() != null) {
+      return planned;
+    }
+    double width = Resizer.rowWidth(leaf);
+    double least = (double) suggested.least() * width;
+    double most =
+        suggested.isClosed() ? (double) suggested.most() * width : Double.POSITIVE_INFINITY;
+    return planned.most() > least && planned.least() <= most
+        ? planned
+        : planned.including(
+            least,
+            most,
+            new Size.Doubt(
+                "the event logs show a join of "
+                    + size.table()
+                    + " that its size does not explain, so the job has a hint or the catalog's statistics are out of date",
+                "a snapshot; or analyzed = true in the size of "
+                    + size.table()
+                    + " if its statistics are current, and analyzed = false if it has none"));
   }
 
   /**

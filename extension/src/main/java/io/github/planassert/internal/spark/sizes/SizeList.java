@@ -95,6 +95,13 @@ public final class SizeList {
                                 .name()
                                 .equalsIgnoreCase(table.name())
                         : table.isCalled(size.table(), caseSensitive))
+            // Logs name a path so only beside a table of that name, whose fixture has such a folder
+            // too.
+            .filter(
+                size ->
+                    table.identifier().isEmpty()
+                        || !size.isFromLogs()
+                        || !size.table().endsWith("/"))
             .toList();
     fitting.forEach(size -> matched.add(size.table()));
     // A name that ends in a slash is there to tell a path from the table of that name.

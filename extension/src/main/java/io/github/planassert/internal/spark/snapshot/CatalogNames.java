@@ -93,6 +93,10 @@ final class CatalogNames {
 
   private Stream<String> tablesIn(List<String> namespace) {
     List<String> name = complete(within(namespace, "*"));
+    // Iceberg has no table outside a namespace, and fails when it is asked for one.
+    if (name.size() < 3 && icebergCatalog(name.get(0)).isPresent()) {
+      return Stream.empty();
+    }
     return Stream.concat(
         show("TABLES", namespace).filter(row -> !row.getBoolean(2)).map(row -> row.getString(1)),
         icebergCatalog(name.get(0)).stream()

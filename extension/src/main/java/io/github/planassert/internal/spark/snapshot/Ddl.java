@@ -118,10 +118,14 @@ final class Ddl {
       throw new IllegalArgumentException(table.partitionedBy() + " are no partition columns");
     }
     Definition.Buckets buckets = table.buckets();
+    // A count reads no column, and Spark makes no table without one.
+    boolean lacksData =
+        table.unknown().contains(Gap.Kind.COLUMNS)
+            && table.schema().size() == table.partitionedBy().size();
     return "CREATE TABLE IF NOT EXISTS "
         + name
         + " ("
-        + table.columns().toDDL()
+        + (lacksData ? table.columns().add("unseen", "string") : table.columns()).toDDL()
         + ") USING "
         + table.format()
         + (table.partitionedBy().isEmpty()

@@ -46,10 +46,13 @@ public sealed interface Definition {
 
     /** With text for a type that is not known. */
     public StructType columns() {
-      return StructType.fromDDL(
-          schema.stream()
-              .map(column -> ONLY_A_NAME.matcher(column).matches() ? column + " STRING" : column)
-              .collect(joining(", ")));
+      return schema.isEmpty()
+          ? new StructType()
+          : StructType.fromDDL(
+              schema.stream()
+                  .map(
+                      column -> ONLY_A_NAME.matcher(column).matches() ? column + " STRING" : column)
+                  .collect(joining(", ")));
     }
   }
 

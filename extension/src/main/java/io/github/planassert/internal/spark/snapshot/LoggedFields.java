@@ -16,7 +16,8 @@ final class LoggedFields {
 
   /** A size or row count beside it is the logs' only as long as it is their upper end. */
   static Logged read(JsonFields table) {
-    JsonFields logged = table.at("logged").only("size", "rows", "partitions", "broadcast", "reads");
+    JsonFields logged =
+        table.at("logged").only("size", "rows", "partitions", "broadcast", "byJoins", "reads");
     if (logged.keys().isEmpty()) {
       return Logged.NOTHING;
     }
@@ -43,6 +44,7 @@ final class LoggedFields {
                 : rows,
             whole.partitions()),
         Objects.equals(logged.flag("broadcast"), true),
+        span(logged, "byJoins"),
         "iceberg".equalsIgnoreCase(table.text("format")),
         reads);
   }
@@ -60,7 +62,13 @@ final class LoggedFields {
                             .put(values, of(amount))));
     Map<String, Object> fields = of(logged.whole());
     fields.putAll(
-        SnapshotText.fields("broadcast", logged.broadcast() ? true : null, "reads", reads));
+        SnapshotText.fields(
+            "broadcast",
+            logged.broadcast() ? true : null,
+            "byJoins",
+            of(logged.byJoins()),
+            "reads",
+            reads));
     return fields;
   }
 

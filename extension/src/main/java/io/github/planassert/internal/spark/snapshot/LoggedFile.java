@@ -9,7 +9,6 @@ import io.github.planassert.internal.spark.sizes.Logged;
 import io.github.planassert.internal.spark.sizes.Span;
 import io.github.planassert.plan.Table;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,6 +32,10 @@ public final class LoggedFile {
    */
   public LoggedFile(String file, Optional<String> text) {
     this.file = file;
+    if (text.filter(content -> content.startsWith("{\"Event\":")).isPresent()) {
+      throw new IllegalArgumentException(
+          file + " is an event log. Name the sizes file first, and then the logs.");
+    }
     root =
         text.filter(content -> !content.isBlank())
             .map(content -> SizesFile.tree(file, content))
@@ -94,7 +97,12 @@ public final class LoggedFile {
     }
     Map<String, Object> facts =
         LoggedFields.of(
-            new Logged(whole, logged.broadcast() && fields.has("unknown"), false, logged.reads()));
+            new Logged(
+                whole,
+                logged.broadcast() && fields.has("unknown"),
+                statesSize || entry.has("analyzed") ? null : logged.byJoins(),
+                false,
+                logged.reads()));
     fields.remove("logged");
     if (!facts.isEmpty()) {
       fields.set("logged", JSON.valueToTree(facts));
@@ -136,27 +144,36 @@ public final class LoggedFile {
     return SnapshotText.checked(SnapshotText.json(root.object()), mostBytes);
   }
 
-  /** The entry's name. A path that is called as a table is ends in a slash. */
+  /** The entry's name. A path that is called as a table is, in any database, ends in a slash. */
   private String keyFor(String name, boolean isPath) {
-    if (isPath && tables.has(name + "/")) {
+    List<String> keys = root.at("tables").keys();
+    if (isPath
+        && (tables.has(name + "/")
+            || keys.stream()
+                .anyMatch(
+                    key -> tables.get(key).has("schema") && !isPath(key) && isCalled(key, name)))) {
       return name + "/";
     }
-    String key = name;
-    for (Iterator<String> names = tables.fieldNames(); names.hasNext(); ) {
-      String other = names.next();
-      if (other.strip().equalsIgnoreCase(name)
-          || (!isPath && isQualified(other) && Snapshot.keyOf(other).equalsIgnoreCase(name))) {
-        key = other;
+    String found = name;
+    for (String key : keys) {
+      if (!isPath && isPath(key) && isCalled(name, key)) {
+        tables.set(key + "/", tables.remove(key));
+      } else if (key.strip().equalsIgnoreCase(name)
+          || (!isPath && isQualified(key) && Snapshot.keyOf(key).equalsIgnoreCase(name))) {
+        found = key;
       }
     }
-    JsonNode entry = tables.path(key);
-    if (!entry.has("schema") || entry.path("path").asBoolean() == isPath) {
-      return key;
-    }
-    if (!isPath) {
-      tables.set(key + "/", tables.remove(key));
-    }
-    return isPath ? name + "/" : name;
+    return found;
+  }
+
+  private boolean isPath(String key) {
+    return tables.path(key).path("path").asBoolean();
+  }
+
+  private static boolean isCalled(String table, String ending) {
+    return ("." + table)
+        .regionMatches(
+            true, table.length() - ending.length(), "." + ending, 0, ending.length() + 1);
   }
 
   private static boolean isQualified(String name) {

@@ -40,6 +40,8 @@ public final class LoggedTable {
   private Definition.@Nullable Buckets buckets;
   private boolean broadcast;
   private boolean inMetastore;
+  private long leastByJoins;
+  private long mostByJoins = Long.MAX_VALUE;
   private Sighting whole = new Sighting(Logged.Amount.NONE, 0);
 
   /** An amount, and when the last run that added to it started. */
@@ -73,6 +75,13 @@ public final class LoggedTable {
 
   public void add(Form form, boolean isBroadcast, boolean withMetastore) {
     inMetastore |= withMetastore;
+    // Spark reads CSV and JSON as text to find their columns.
+    if (form.format().equals("text") && format.matches("csv|json")) {
+      return;
+    }
+    if (format.equals("text") && form.format().matches("csv|json")) {
+      columns.clear();
+    }
     format = form.format();
     broadcast |= isBroadcast;
     form.columns().forEach((name, type) -> columns.merge(name, type, LoggedTable::wider));
@@ -95,6 +104,12 @@ public final class LoggedTable {
     }
   }
 
+  /** Takes what one join suggests, in the unit of {@link Logged#byJoins}. */
+  public void addJoin(Span suggested) {
+    leastByJoins = Math.max(leastByJoins, suggested.least());
+    mostByJoins = Math.min(mostByJoins, suggested.most());
+  }
+
   /** For another of the same name, which may be older or newer. */
   public void add(LoggedTable other) {
     other.columns.forEach((name, type) -> columns.merge(name, type, LoggedTable::wider));
@@ -103,6 +118,7 @@ public final class LoggedTable {
 
   void add(Logged other) {
     broadcast |= other.broadcast();
+    Optional.ofNullable(other.byJoins()).ifPresent(this::addJoin);
     whole = whole.and(new Sighting(other.whole(), whole.time()));
     other
         .reads()
@@ -134,6 +150,9 @@ public final class LoggedTable {
                 shape,
                 seen.entrySet().stream()
                     .collect(toMap(Map.Entry::getKey, read -> read.getValue().amount()))));
+    // Joins that contradict each other owe that to a hint.
+    Span byJoins = new Span(leastByJoins, mostByJoins);
+    boolean isTelling = leastByJoins < mostByJoins && !byJoins.equals(Span.atLeast(0));
     return new Logged(
         whole
             .amount()
@@ -142,6 +161,7 @@ public final class LoggedTable {
                     Span.atLeast(0), format.equals("iceberg") ? Span.atLeast(0) : null, 0),
                 Span::and),
         broadcast,
+        isTelling ? byJoins : null,
         false,
         amounts);
   }

@@ -175,7 +175,17 @@ public final class SnapshotExport {
       addTable(new TableExport(session, plan, name, withValues, progress), name, table.isPresent());
     } catch (Exception e) {
       if (!isView(given)) {
-        throw new IllegalArgumentException("Cannot export " + given + ": " + e.getMessage(), e);
+        throw new IllegalArgumentException(
+            "Cannot export "
+                + given
+                + ": "
+                + e.getMessage()
+                + (given.contains("/")
+                    ? ""
+                    : "\nTo go on without it, add the exclusion "
+                        + EXCLUDED
+                        + given.replace("`", "")),
+            e);
       }
       // Catalogs collect views whose tables are gone, and nobody can be asked to mend them first.
       String reason = String.valueOf(e.getMessage()).strip().lines().findFirst().orElse("");

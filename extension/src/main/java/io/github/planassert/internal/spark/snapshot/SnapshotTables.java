@@ -156,6 +156,9 @@ public final class SnapshotTables {
           + ": "
           + (reason.endsWith(".") ? reason : reason + ". Create it in a setup script.");
     }
+    if (reason.startsWith("[TABLE_OR_VIEW_NOT_FOUND]")) {
+      return subject + ": " + reason + "\nExport that table too, or create it in a setup script.";
+    }
     return subject
         + " on Spark "
         + SparkVersion.text()

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.github.planassert.internal.model.Gap;
 import io.github.planassert.internal.spark.sizes.DeclaredSize;
 import io.github.planassert.internal.spark.sizes.Partitions;
@@ -125,7 +126,7 @@ public final class SnapshotText {
         "format",
         table.format(),
         "schema",
-        table.schema(),
+        table.schema().isEmpty() ? JsonNodeFactory.instance.arrayNode() : table.schema(),
         "partitionedBy",
         table.partitionedBy(),
         "buckets",
