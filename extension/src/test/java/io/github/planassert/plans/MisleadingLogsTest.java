@@ -83,6 +83,31 @@ class MisleadingLogsTest {
     Runs.of(WithOwnTables.class).assertAllPassed(2);
   }
 
+  /** That is why a join's strategy in a log may widen a range, but never narrows one. */
+  @Test
+  void aHintLooksLikeMissingStatistics(SparkSession spark, @TempDir Path root) throws IOException {
+    for (String table : new String[] {"analyzed", "bare"}) {
+      spark.sql(
+          "CREATE TABLE " + table + " USING parquet PARTITIONED BY (day) AS SELECT 1L id, 1 day");
+    }
+    spark.sql("ANALYZE TABLE analyzed COMPUTE STATISTICS");
+    Sizes.fromEventLogs(
+        root + "/sizes.json",
+        EventLog.of(
+            spark,
+            root.resolve("log"),
+            () -> {
+              withUsers(spark, "(SELECT /*+ MERGE */ * FROM analyzed)").collectAsList();
+              withUsers(spark, "bare").collectAsList();
+            }));
+    JsonNode tables =
+        new ObjectMapper().readTree(root.resolve("sizes.json").toFile()).get("tables");
+
+    assertThat(tables.get("analyzed")).isNotNull().isEqualTo(tables.get("bare"));
+    assertThatPlan(withUsers(spark, "analyzed")).usesBroadcastHashJoin();
+    assertThatPlan(withUsers(spark, "bare")).usesSortMergeJoin();
+  }
+
   @Test
   void aLogInPlaceOfTheFileIsRefused() {
     String log = new File(FOLDER, "log").listFiles(file -> !file.isHidden())[0].toString();

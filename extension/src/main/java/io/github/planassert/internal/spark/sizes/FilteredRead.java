@@ -11,6 +11,7 @@ import io.github.planassert.internal.spark.formats.IcebergScans;
 import io.github.planassert.internal.spark.formats.Storage;
 import io.github.planassert.internal.spark.formats.Tables;
 import io.github.planassert.plan.Size;
+import io.github.planassert.plan.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,7 +77,10 @@ final class FilteredRead {
     Extent share =
         ofResult
             ? Extent.ALL
-            : new PartitionShare(size)
+            : new PartitionShare(
+                    size.table().isEmpty()
+                        ? size.named(Tables.of(leaf).map(Table::name).orElse("the table"))
+                        : size)
                 .ofFilter(terms, hidden.isPresent() ? List.of() : columns, this::matcher)
                 .times(skipped());
     Optional<LoggedReads> logs = ofResult ? Optional.empty() : logs();

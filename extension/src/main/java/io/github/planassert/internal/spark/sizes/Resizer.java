@@ -101,9 +101,17 @@ public final class Resizer {
     boolean prunes =
         conditions.stream().anyMatch(condition -> SizedResult.narrows(condition, plan));
     // The planner scales by row width on the way up, so the table must be that much larger.
-    Mark mark =
-        PlannerKnowledge.of(leaf, size, bytes.times(rowWidth(leaf) / rowWidth(plan)))
-            .with(Mark.Trait.OF_ROWS);
+    // A V2 scan does so by other widths than the operators above it.
+    boolean isV2 = leaf.is("DataSourceV2Relation");
+    double wider =
+        isV2
+            ? PlannerKnowledge.widthOf(leaf) / Math.max(1, PlannerKnowledge.widthOf(plan))
+            : rowWidth(leaf) / rowWidth(plan);
+    boolean scalesTwice =
+        isV2
+            && !((conditions.isEmpty() || wider == 1)
+                && Trees.outputIds(leaf).containsAll(Trees.outputIds(plan)));
+    Mark mark = PlannerKnowledge.of(leaf, size, bytes.times(wider)).with(Mark.Trait.OF_ROWS);
     // Spark would share the work on two tables whose fixture is the same file.
     SparkObject own =
         size.table().isEmpty()
@@ -111,7 +119,7 @@ public final class Resizer {
             : leaf;
     SparkObject resized =
         replaceLeaf(plan, (prunes ? mark.with(Mark.Trait.OF_RESULT) : mark).attachTo(own));
-    return prunes ? keepingNames(resized, rows -> underHints(rows, size)) : resized;
+    return prunes || scalesTwice ? keepingNames(resized, rows -> underHints(rows, size)) : resized;
   }
 
   /** Whether the plan only makes up rows in memory, with no work that a check could count. */

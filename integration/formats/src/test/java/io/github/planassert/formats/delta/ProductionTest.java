@@ -100,6 +100,11 @@ class ProductionTest {
     }
 
     @Test
+    void withAnalyzedStatedTheyDecideNearlyAll() {
+      assertThat(percentDecidedBy(FromLoggedSizesAndAnalyzed.class)).isGreaterThanOrEqualTo(95);
+    }
+
+    @Test
     void tablesMadeFromTheLogAloneDecideNoneWrongly() {
       assertThat(percentDecidedBy(FromTheLogAlone.class)).isPositive();
     }
@@ -129,7 +134,12 @@ class ProductionTest {
     /** No log shows for which of these tables and partitions the metastore has a size. */
     @Test
     void theLogsSizesDecideNoneWrongly() {
-      assertThat(percentDecidedBy(FromLoggedSizes.class)).isGreaterThanOrEqualTo(25);
+      assertThat(percentDecidedBy(FromLoggedSizes.class)).isGreaterThanOrEqualTo(50);
+    }
+
+    @Test
+    void withAnalyzedStatedTheyDecideMost() {
+      assertThat(percentDecidedBy(FromLoggedSizesAndAnalyzed.class)).isGreaterThanOrEqualTo(75);
     }
   }
 
@@ -201,6 +211,8 @@ class ProductionTest {
     strip(
         "added.json", "analyzed", "rows", "partitions", "unmeasured", "size", "settings", "clicks");
     Sizes.fromEventLogs(FOLDER + "added.json", log);
+    strip("asked.json", "rows", "partitions", "unmeasured", "size", "settings", "clicks");
+    Sizes.fromEventLogs(FOLDER + "asked.json", log);
     Sizes.fromEventLogs(FOLDER + "log.json", log);
   }
 
@@ -222,8 +234,18 @@ class ProductionTest {
       Function<RandomJoin.Part, Dataset<Row>> read = fixtures(spark, root);
       // What the log says of its own queries must not mislead others, with other filters.
       count(notRun.stream(), read);
-      System.out.println("DECIDED notrun " + decided);
+
       count(cases.stream(), read);
+    }
+  }
+
+  /** The same, with the one fact that checks ask for and no log has. */
+  @Tag("fixture")
+  @SparkLocal(catalog = "file:" + FOLDER + "asked.json")
+  static class FromLoggedSizesAndAnalyzed {
+    @Test
+    void plans(SparkSession spark, @TempDir Path root) {
+      count(cases.stream(), fixtures(spark, root));
     }
   }
 
@@ -252,7 +274,10 @@ class ProductionTest {
                   assertThat(doubt).containsAnyOf("Sizes.assume", "analyzed = ");
                   assertThat(
                           doubtAbout(one, part -> Sizes.assume(read.apply(part), sizes.get(part)))
-                              .filter(rest -> !rest.contains("a later filter prunes")))
+                              .filter(
+                                  rest ->
+                                      !rest.matches(
+                                          "(?s).*(a later filter prunes|the partitions that are read).*")))
                       .isEmpty();
                 },
                 () -> decided++);
@@ -263,7 +288,6 @@ class ProductionTest {
   private static int percentDecidedBy(Class<?> test) {
     decided = 0;
     Runs.of(test).assertAllPassed(1);
-    System.out.println("DECIDED " + test.getSimpleName() + " " + decided);
     return 100 * decided / cases.size();
   }
 
@@ -301,11 +325,6 @@ class ProductionTest {
       return Optional.empty();
     } catch (AssertionError failure) {
       assertThat(failure).hasMessageContaining("cannot tell");
-      System.out.println(
-          "DOUBT "
-              + one.query().toString().replaceAll("\\w+=|Part|RandomJoin", "")
-              + " "
-              + failure.getMessage().lines().filter(l -> l.contains("cannot tell")).findFirst());
       return Optional.of(failure.getMessage());
     }
   }

@@ -7,6 +7,7 @@ import static io.github.planassert.plan.JoinType.FULL_OUTER;
 import static io.github.planassert.testing.Verdicts.assertFails;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.github.planassert.PlanAssert;
 import io.github.planassert.Sizes;
@@ -20,6 +21,8 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @SparkLocal(
     conf = {
@@ -114,6 +117,23 @@ class IcebergTest {
                 .sql("SELECT * FROM orders JOIN updates u USING (region) WHERE u.amount > 1")
                 .collectAsList())
         .hasSize(16);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id FROM updates",
+        "id FROM updates WHERE amount > 1",
+        "id FROM updates WHERE id > 1",
+        "id, md5(string(amount)) FROM updates",
+        "* FROM updates WHERE amount > 1",
+        "id FROM orders WHERE region = 1"
+      })
+  void anAssumedSizeIsThatOfTheColumnsThatAreSelected(String query) {
+    Dataset<Row> assumed = Sizes.assume(spark.sql("SELECT " + query), "9MB");
+
+    assertThat(assumed.queryExecution().optimizedPlan().stats().sizeInBytes().longValue())
+        .isCloseTo(9L << 20, within(8L));
   }
 
   @RepeatedTest(2)
