@@ -216,7 +216,7 @@ final class TableExport {
             rows,
             Map.of(),
             null,
-            withValues && rows != null && rows > 0
+            withValues && rows != null && rows > 0 && relation.is("DataSourceV2Relation")
                 ? new PartitionSizes(session, relation, progress)
                     .ofIceberg(bytes.doubleValue() / rows)
                 : Partitions.UNSTATED));
