@@ -106,7 +106,7 @@
         <!-- The long run and the cluster belong to the default build. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>fixture,${matrix.without}</excludedGroups>
+          <excludedGroups>fixture,hive,${matrix.without}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>

@@ -116,6 +116,7 @@ class ProductionTest {
   }
 
   @Nested
+  @Tag("hive")
   @SparkLocal(
       autoBroadcastJoinThreshold = "16KB",
       shufflePartitions = 4,
