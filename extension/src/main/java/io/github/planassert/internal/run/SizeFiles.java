@@ -28,7 +28,7 @@ public final class SizeFiles {
     try {
       addLogs(arguments[0], List.of(arguments).subList(1, arguments.length));
     } catch (IllegalArgumentException | UncheckedIOException e) {
-      System.err.println("planassert: " + e.getMessage());
+      Progress.tell(String.valueOf(e.getMessage()));
       System.exit(1);
     }
   }

@@ -71,26 +71,26 @@ final class EventReader {
     Map<String, String> settings = new HashMap<>();
     Map<String, Long> numbers = new HashMap<>();
     List<PlanNode> plan = new ArrayList<>();
-    for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
-      json.nextToken();
-      switch (field) {
-        case "executionId", "Timestamp" -> numbers.put(field, json.getValueAsLong());
-        case "Spark Properties", "modifiedConfigs" ->
-            settings.putAll(Json.texts(json, key -> key.startsWith("spark.")));
-        case "System Properties" ->
-            Json.texts(json, "user.timezone"::equals)
-                .forEach((key, zone) -> settings.putIfAbsent(PlannerKeys.TIME_ZONE, zone));
-        case "sparkPlanInfo" -> plan.add(PlanNode.read(json));
-        case "accumUpdates" -> Json.elements(json, () -> readDriversCount(json));
-        case "Stage Info" -> {
-          if (event.equals("SparkListenerStageCompleted")) {
-            readStage(json);
+    Json.remainingFields(
+        json,
+        field -> {
+          switch (field) {
+            case "executionId", "Timestamp" -> numbers.put(field, json.getValueAsLong());
+            case "Spark Properties", "modifiedConfigs" ->
+                settings.putAll(Json.texts(json, key -> key.startsWith("spark.")));
+            case "System Properties" ->
+                Json.texts(json, "user.timezone"::equals)
+                    .forEach((key, zone) -> settings.putIfAbsent(PlannerKeys.TIME_ZONE, zone));
+            case "sparkPlanInfo" -> plan.add(PlanNode.read(json));
+            case "accumUpdates" -> Json.elements(json, () -> readDriversCount(json));
+            case "Stage Info" -> {
+              if (event.equals("SparkListenerStageCompleted")) {
+                readStage(json);
+              }
+            }
+            default -> {}
           }
-        }
-        default -> {}
-      }
-      json.skipChildren();
-    }
+        });
     long execution = numbers.getOrDefault("executionId", -1L);
     switch (event) {
       case "SparkListenerApplicationStart" ->

@@ -22,9 +22,13 @@ final class Json {
   }
 
   static void fields(JsonParser json, FieldReader reader) throws IOException {
-    if (json.currentToken() != JsonToken.START_OBJECT) {
-      return;
+    if (json.currentToken() == JsonToken.START_OBJECT) {
+      remainingFields(json, reader);
     }
+  }
+
+  /** For an object that the parser is already within. */
+  static void remainingFields(JsonParser json, FieldReader reader) throws IOException {
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       json.nextToken();
       reader.read(name);

@@ -59,7 +59,7 @@ record PlacedScan(
     return new PlacedScan(
         node,
         broadcast || other.broadcast,
-        side == Side.NONE ? other.side : side,
+        side,
         limited || other.limited,
         abandoned || other.abandoned,
         repeated || other.repeated,

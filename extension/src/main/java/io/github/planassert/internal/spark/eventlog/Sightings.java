@@ -91,17 +91,14 @@ final class Sightings {
   int addTo(LoggedFile file) {
     tables.forEach((name, table) -> file.add(name, false, table));
     Map<String, Set<List<String>>> byEnding = new HashMap<>();
-    paths
-        .keySet()
-        .forEach(
-            path ->
-                endingsOf(path)
-                    .forEach(
-                        ending ->
-                            byEnding
-                                .computeIfAbsent(
-                                    ending.toLowerCase(Locale.ROOT), unused -> new HashSet<>())
-                                .add(endingsOf(path))));
+    for (String path : paths.keySet()) {
+      List<String> endings = endingsOf(path);
+      for (String ending : endings) {
+        byEnding
+            .computeIfAbsent(ending.toLowerCase(Locale.ROOT), unused -> new HashSet<>())
+            .add(endings);
+      }
+    }
     Map<String, LoggedTable> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     paths.forEach(
         (path, table) -> {

@@ -241,6 +241,9 @@ final class FilteredRead {
    * estimates.
    */
   private Extent skipped() {
+    if (storage != Storage.TABLE_FORMAT || mark.is(Mark.Trait.OF_ROWS)) {
+      return Extent.ALL;
+    }
     // Within a partition by a transform it skips files too, which only a list accounts for.
     Set<Long> settled =
         Trees.ids(
@@ -255,16 +258,14 @@ final class FilteredRead {
             ? Set.of()
             : onGeneratedColumns().stream().map(SparkObject::value).collect(toSet());
     boolean skips =
-        storage == Storage.TABLE_FORMAT
-            && !mark.is(Mark.Trait.OF_ROWS)
-            && Pruning.written(heeded).stream()
-                .anyMatch(
-                    term ->
-                        !inList.contains(term.value())
-                            && !settled.containsAll(Trees.ids(term.list("references")))
-                            && SparkObject.module("execution.datasources.DataSourceStrategy")
-                                .find("translateFilter", term, true)
-                                .isPresent());
+        Pruning.written(heeded).stream()
+            .anyMatch(
+                term ->
+                    !inList.contains(term.value())
+                        && !settled.containsAll(Trees.ids(term.list("references")))
+                        && SparkObject.module("execution.datasources.DataSourceStrategy")
+                            .find("translateFilter", term, true)
+                            .isPresent());
     return skips
         ? Extent.upTo(PartitionShare.LEAST, 1, PartitionShare.skipping(mark.declared().table()))
         : Extent.ALL;

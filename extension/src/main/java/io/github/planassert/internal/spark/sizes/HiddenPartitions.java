@@ -53,6 +53,17 @@ public final class HiddenPartitions {
         .toList();
   }
 
+  /** The fields of a partition, with Spark's types. */
+  public static StructField[] fieldsOf(SparkObject table) {
+    return SparkObject.callStatic(
+            table,
+            "org.apache.iceberg.spark.SparkSchemaUtil",
+            "convert",
+            table.get("table").get("spec").get("partitionType"))
+        .as(StructType.class)
+        .fields();
+  }
+
   /** Whether the column's own value is part of a partition's. */
   boolean hasValueOf(SparkObject column) {
     return names.contains(column.string("name"));
@@ -60,10 +71,7 @@ public final class HiddenPartitions {
 
   Function<String, Kept> matcher(List<SparkObject> terms) {
     SparkObject type = spec.get("partitionType");
-    StructField[] fields =
-        SparkObject.callStatic(table, "org.apache.iceberg.spark.SparkSchemaUtil", "convert", type)
-            .as(StructType.class)
-            .fields();
+    StructField[] fields = fieldsOf(table);
     List<Expression> casts =
         Arrays.stream(fields)
             .map(field -> PartitionFolders.cast(0, DataTypes.StringType, field.dataType()))

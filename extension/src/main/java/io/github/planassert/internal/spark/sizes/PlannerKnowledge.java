@@ -103,9 +103,7 @@ final class PlannerKnowledge {
                       + " size for "
                       + size.table()
                       + " only if somebody has run ANALYZE TABLE on it",
-                  "analyzed = true or analyzed = false in the size of "
-                      + size.table()
-                      + ", as it is in production, or a snapshot"));
+                  statingAnalyzed(size)));
     } else if (inCatalog && storage == Storage.TABLE_FORMAT && mayBeInMetastore(leaf, size)) {
       planned = withoutStatistics.including(data.least(), data.most(), inMetastore(size));
     } else {
@@ -183,8 +181,12 @@ final class PlannerKnowledge {
         "if the Hive metastore has a size for "
             + size.table()
             + ", Spark takes that under any filter",
-        "analyzed = true or analyzed = false in the size of "
-            + size.table()
-            + ", as it is in production, or a snapshot");
+        statingAnalyzed(size));
+  }
+
+  private static String statingAnalyzed(DeclaredSize size) {
+    return "analyzed = true or analyzed = false in the size of "
+        + size.table()
+        + ", as it is in production, or a snapshot";
   }
 }

@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.StructType;
 
 /** Gives a table, or the result of a plan, its declared size. */
 public final class Resizer {
@@ -144,7 +143,7 @@ public final class Resizer {
 
   /** Spark's estimate of the bytes in one row of the plan. */
   static double rowWidth(SparkObject plan) {
-    return 8.0 + plan.get("schema").as(StructType.class).defaultSize();
+    return 8 + PlannerKnowledge.widthOf(plan);
   }
 
   private static Extent inFoldersRead(SparkObject leaf, DeclaredSize size, Extent all) {

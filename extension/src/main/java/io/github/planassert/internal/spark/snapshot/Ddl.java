@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the statement that makes a table or view of a snapshot. No text of the file reaches it
@@ -77,18 +78,17 @@ final class Ddl {
     String mode = propertiesOf(table).get(MODE);
     return List.of(
         alter + " WRITE ORDERED BY " + order,
+        alter + setting(MODE, mode),
         alter
-            + (mode == null
-                ? " UNSET TBLPROPERTIES ('" + MODE + "')"
-                : " SET TBLPROPERTIES ('" + MODE + "' = '" + mode + "')"),
-        alter
-            + (table.unknown().isEmpty()
-                ? " UNSET TBLPROPERTIES ('" + TableGaps.KEY + "')"
-                : " SET TBLPROPERTIES ('"
-                    + TableGaps.KEY
-                    + "' = '"
-                    + TableGaps.print(table.unknown())
-                    + "')"));
+            + setting(
+                TableGaps.KEY,
+                table.unknown().isEmpty() ? null : TableGaps.print(table.unknown())));
+  }
+
+  private static String setting(String property, @Nullable String value) {
+    return value == null
+        ? " UNSET TBLPROPERTIES ('" + property + "')"
+        : " SET TBLPROPERTIES ('" + property + "' = '" + value + "')";
   }
 
   static String of(Definition definition) {

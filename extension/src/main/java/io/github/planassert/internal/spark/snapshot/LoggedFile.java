@@ -171,9 +171,7 @@ public final class LoggedFile {
   }
 
   private static boolean isCalled(String table, String ending) {
-    return ("." + table)
-        .regionMatches(
-            true, table.length() - ending.length(), "." + ending, 0, ending.length() + 1);
+    return new Table(table, List.of(table), List.of()).hasName(ending, false);
   }
 
   private static boolean isQualified(String name) {

@@ -90,14 +90,7 @@ final class PartitionSizes {
         session.table(
             SnapshotTables.quoted(Tables.of(relation).orElseThrow().identifier()) + ".partitions");
     SparkObject spec = table.get("table").get("spec");
-    StructField[] fields =
-        SparkObject.callStatic(
-                table,
-                "org.apache.iceberg.spark.SparkSchemaUtil",
-                "convert",
-                spec.get("partitionType"))
-            .as(StructType.class)
-            .fields();
+    StructField[] fields = HiddenPartitions.fieldsOf(table);
     if (fields.length != names.size()
         || Arrays.stream(fields).anyMatch(field -> field.dataType().equals(DataTypes.BinaryType))) {
       return Partitions.UNSTATED;

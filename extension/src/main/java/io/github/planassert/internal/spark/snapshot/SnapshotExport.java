@@ -190,7 +190,7 @@ public final class SnapshotExport {
       // Catalogs collect views whose tables are gone, and nobody can be asked to mend them first.
       String reason = String.valueOf(e.getMessage()).strip().lines().findFirst().orElse("");
       leftOut.add("The view " + given.replace("`", "") + " is left out: " + reason);
-      System.err.println("planassert: " + leftOut.get(leftOut.size() - 1));
+      Progress.tell(leftOut.get(leftOut.size() - 1));
     }
   }
 
