@@ -53,17 +53,17 @@ public final class Sizes {
    *     out what it fits
    */
   public static void export(SparkSession spark, Path path, String... tables) {
-    SizeFiles.export(spark, path.toString(), List.of(tables), true);
+    SizeFiles.export(spark, path, List.of(tables), true);
   }
 
   /** Like {@link #export(SparkSession, Path, String...)}, with the path as text. */
   public static void export(SparkSession spark, String path, String... tables) {
-    SizeFiles.export(spark, path, List.of(tables), true);
+    SizeFiles.export(spark, SizeFiles.local(path), List.of(tables), true);
   }
 
   /** Like {@link #export(SparkSession, String, String...)}, for a list, which PySpark can pass. */
   public static void export(SparkSession spark, String path, List<String> tables) {
-    SizeFiles.export(spark, path, tables, true);
+    SizeFiles.export(spark, SizeFiles.local(path), tables, true);
   }
 
   /**
@@ -78,12 +78,12 @@ public final class Sizes {
    * minima and maxima of columns.
    */
   public static void exportWithoutValues(SparkSession spark, String path, String... tables) {
-    SizeFiles.export(spark, path, List.of(tables), false);
+    SizeFiles.export(spark, SizeFiles.local(path), List.of(tables), false);
   }
 
   /** Like {@link #exportWithoutValues(SparkSession, String, String...)}, for a list. */
   public static void exportWithoutValues(SparkSession spark, String path, List<String> tables) {
-    SizeFiles.export(spark, path, tables, false);
+    SizeFiles.export(spark, SizeFiles.local(path), tables, false);
   }
 
   /** Like {@link #exportWithoutValues(SparkSession, String, String...)}, for one name. */
@@ -121,7 +121,7 @@ public final class Sizes {
     Path file = SizeFiles.local(rest.get(0));
     SparkSession spark = SnapshotExport.sessionOfCluster();
     try {
-      SizeFiles.export(spark, file.toString(), rest.subList(1, rest.size()), withValues);
+      SizeFiles.export(spark, file, rest.subList(1, rest.size()), withValues);
     } finally {
       spark.stop();
     }

@@ -14,9 +14,12 @@ import io.github.planassert.internal.spark.snapshot.SnapshotText;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SparkSession;
@@ -73,6 +76,20 @@ class ExportTest {
         .hasMessageContaining("job.py is not a sizes file");
     assertThat(script).hasContent("tables = []");
     assertThat(export("t").get("tables").has("t")).isTrue();
+  }
+
+  @Test
+  void writesAPathOnItsOwnFileSystem() throws IOException {
+    spark.sql("CREATE TABLE t (id INT) USING parquet");
+    try (FileSystem zip =
+        FileSystems.newFileSystem(folder.resolve("all.zip"), Map.of("create", "true"))) {
+      Path inZip = zip.getPath(folder.toUri().getPath(), "sizes.json");
+
+      Sizes.export(spark, inZip, "t");
+
+      assertThat(Files.readString(inZip)).contains("id INT");
+      assertThat(folder.resolve("sizes.json")).doesNotExist();
+    }
   }
 
   @Test

@@ -46,20 +46,20 @@ public final class SizeFiles {
   }
 
   public static void export(
-      SparkSession spark, String path, List<String> tables, boolean withValues) {
-    Path file = local(path);
+      SparkSession spark, Path file, List<String> tables, boolean withValues) {
+    requireNoUrl(file.toString());
     String earlier = textOf(file).orElse("");
     // Not parsed, since a new export is the way out of a merge conflict or a newer format.
     if (!earlier.isBlank() && !SIZES_KEY.matcher(earlier).find()) {
       throw new IllegalArgumentException(
-          path + " is not a sizes file, so it is left as it is. Name another file, or delete it.");
+          file + " is not a sizes file, so it is left as it is. Name another file, or delete it.");
     }
     TextFiles.write(
         file,
         SnapshotText.print(SnapshotExport.of(spark, tables, withValues), TextFiles.MOST_BYTES));
     if (earlier.contains("\"logged\"")) {
       Progress.tell(
-          "the snapshot has replaced what event logs gave " + path + ". Add the logs again.");
+          "the snapshot has replaced what event logs gave " + file + ". Add the logs again.");
     }
   }
 
@@ -68,12 +68,16 @@ public final class SizeFiles {
   }
 
   public static Path local(String path) {
+    requireNoUrl(path);
+    return Path.of(path);
+  }
+
+  private static void requireNoUrl(String path) {
     if (URL.matcher(path).matches()) {
       throw new IllegalArgumentException(
           "Sizes reads and writes local files, and "
               + path
               + " is a URL. Give a plain path, and copy the file to or from there.");
     }
-    return Path.of(path);
   }
 }
